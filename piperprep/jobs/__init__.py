@@ -1,0 +1,1 @@
+"""Inputs to outputs: the Python API that the commands call."""

@@ -1,0 +1,1 @@
+"""A segment to the symbols and ids that a voice takes."""

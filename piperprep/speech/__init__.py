@@ -1,0 +1,1 @@
+"""A Script to a stream of timed parts: scheduling, joins, level and word times."""

@@ -1,0 +1,1 @@
+"""A Document to a Script: rules, sentences and segments."""
