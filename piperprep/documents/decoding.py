@@ -1,0 +1,50 @@
+"""Bytes to text."""
+
+import regex
+
+from piperprep.errors import InputError, SettingError
+
+_LEGACY_ENCODINGS = {
+    "cp1250": "bs cs hr hu pl ro sk sl sq",
+    "cp1251": "be bg kk mk ru sr uk",
+    "cp1253": "el",
+    "cp1254": "az ku tr",
+    "cp1255": "he",
+    "cp1256": "ar fa ur",
+    "cp1257": "et lt lv",
+    "cp1258": "vi",
+    "cp874": "th",
+    "cp932": "ja",
+    "cp949": "ko",
+    "gb18030": "zh",
+}
+_UNICODE_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_NOT_TEXT = regex.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def decode(data: bytes, name: str, *, lang: str = "en", encoding: str | None = None) -> str:
+    """Decode Unicode, or the legacy code page of `lang`, and drop any byte-order mark."""
+    encoding = encoding or _detect(data, lang)
+    try:
+        text = data.decode(encoding) if encoding else None
+    except LookupError:
+        raise SettingError(f"unknown encoding {encoding!r}") from None
+    except UnicodeError as error:
+        raise InputError(f"{name}: not {encoding} text ({error}); set --encoding") from None
+    if text is None or len(_NOT_TEXT.findall(text)) > max(8, len(text) // 20):
+        raise InputError(f"{name}: not a text file (if it is one, set --encoding)")
+    return text.removeprefix("\ufeff")
+
+
+def _detect(data: bytes, lang: str) -> str | None:
+    import chardet
+
+    code = lang.partition("-")[0]
+    legacy = next((e for e, codes in _LEGACY_ENCODINGS.items() if code in codes.split()), "cp1252")
+    found = chardet.detect(
+        data,
+        include_encodings=[*_UNICODE_ENCODINGS, legacy],
+        no_match_encoding=legacy,
+        max_bytes=len(data) or 1,
+    )
+    return found["encoding"]

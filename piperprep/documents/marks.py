@@ -1,0 +1,54 @@
+"""Remove the Markdown marks and HTML tags that people type into plain text."""
+
+import html
+
+import regex
+
+from piperprep.documents.traced import Traced
+
+_BLOCK_TAGS = (
+    "article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|figure|footer"
+    "|h[1-6]|head|header|hr|html|li|main|nav|ol|p|pre|section|summary|table|tbody|td|tfoot|th"
+    "|thead|title|tr|ul"
+)
+_INLINE_TAGS = (
+    "a|abbr|b|big|cite|code|del|em|font|i|img|ins|kbd|link|mark|meta|q|s|small|span|strike|strong"
+    "|sub|sup|time|tt|u|var|wbr"
+)
+# Attributes must have values, so that "a<b and c>d" stays text.
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?"""
+
+BLOCK_TAG = regex.compile(rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>")
+_INLINE_MARKUP = regex.compile(
+    rf"""(?isx)
+      <!--.{{0,2000}}?--> | <!doctype[^<>]*>
+    | <(script|style)\b[^<>]*>.{{0,5000}}?</\1>
+    | <sup>\s*\[?\d{{1,3}}\]?\s*</sup>(?<=(?:\p{{L}}{{4}}|\p{{P}})<sup>[^<]*</sup>)
+    | </?(?:{_INLINE_TAGS}){_ATTRIBUTES}>
+    | <(?=https?://[^\s<>]+>) | >(?<=<https?://[^\s<>]+>)
+    """
+)
+_LINK_TARGET = r"\((?:[^()\s]|\([^()\s]*\)){1,2000}+(?:\s\"[^\"]*\")?\)"
+_LINK_MARKS = regex.compile(
+    rf"!\[[^\[\]]*\]{_LINK_TARGET}|\[(?=[^\[\]]*\]{_LINK_TARGET})|\](?<=\[[^\[\]]*\]){_LINK_TARGET}"
+)
+# An asterisk that multiplies, as in "2 * 3" or "2*3", is no mark.
+_EMPHASIS = regex.compile(
+    r"""(?x)
+      (?<=\d\s?)\*(?=\s?\d) (*SKIP)(*FAIL)
+    | (?<![\\*]) (?: \*++(?=\S) | (?<=\S)\*++ )
+    | (?<![\\_]) (?: (?<![\p{L}\p{N}])_++ | _++(?![\p{L}\p{N}]) )
+    | ~~ | `+ | \\(?=[*_#\[\]])
+    """
+)
+_QUOTE_MARKS = regex.compile(r"(?m)^[ \t]*(?:>[ \t])+")
+_ENTITY = regex.compile(r"&#?\w{2,31};")
+_ANY_MARK = regex.compile(r"[<>\[*_~`\\&]")
+
+
+def without_marks(text: Traced) -> Traced:
+    if not _ANY_MARK.search(text.text):
+        return text
+    for marks in (_QUOTE_MARKS, _INLINE_MARKUP, _LINK_MARKS, _EMPHASIS):
+        text = text.sub(marks, "")
+    return text.sub(_ENTITY, lambda entity: html.unescape(entity[0]))

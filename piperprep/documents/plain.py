@@ -1,0 +1,40 @@
+"""Plain text: hard-wrapped or not, with any Markdown marks or HTML tags typed into it."""
+
+from collections.abc import Iterator
+
+from piperprep.documents.document import Block, BlockKind, Document
+from piperprep.documents.lines import Line, split_lines
+from piperprep.documents.marks import without_marks
+from piperprep.documents.traced import Traced
+from piperprep.documents.wraps import WIDEST_WRAP, find_wraps
+
+
+def read_plain(source: str, name: str = "text") -> Document:
+    return Document(name, source, tuple(_blocks(source)))
+
+
+def _blocks(source: str) -> Iterator[Block]:
+    lines = split_lines(source)
+    # Each group stands between blank lines, and each run in it is one wrapped line.
+    groups: list[list[list[Line]]] = []
+    for line, wraps in zip(lines, find_wraps(lines), strict=True):
+        if wraps:
+            groups[-1][-1].append(line)
+        elif line.blanks_above or not groups:
+            groups.append([[line]])
+        else:
+            groups[-1].append([line])
+
+    for runs in groups:
+        lines_are_paragraphs = any(
+            run[-1].end - run[0].start > WIDEST_WRAP and not run[0].marker for run in runs
+        )
+        for run in runs:
+            first = run[0]
+            kind: BlockKind = "line"
+            if first.marker == "heading":
+                kind = "heading"
+            elif run is runs[-1] or (lines_are_paragraphs and not first.marker):
+                kind = "paragraph"
+            start = first.start + first.marker_length
+            yield Block(without_marks(Traced.at(source[start : run[-1].end], start)), kind)

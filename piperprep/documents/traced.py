@@ -1,0 +1,62 @@
+"""Text that remembers where each of its characters came from."""
+
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import regex
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    """Character i of `text` stands for `source[starts[i]:ends[i]]`."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def at(cls, text: str, offset: int = 0) -> Self:
+        """Trace a stretch that stands unchanged at `offset` in the source."""
+        end = offset + len(text)
+        return cls(text, range(offset, end), range(offset + 1, end + 1))
+
+    def span(self, start: int, end: int) -> Span:
+        """Return the place in the source of `text[start:end]`, which must not be empty."""
+        return self.starts[start], self.ends[end - 1]
+
+    def cut(self, start: int, end: int | None = None) -> "Traced":
+        return Traced(self.text[start:end], self.starts[start:end], self.ends[start:end])
+
+    def strip(self) -> "Traced":
+        return self.cut(len(self.text) - len(self.text.lstrip()), len(self.text.rstrip()))
+
+    def sub(
+        self, pattern: regex.Pattern[str], new: str | Callable[[regex.Match[str]], str]
+    ) -> "Traced":
+        """Replace each match. Every new character stands for the whole of what it replaces."""
+        pieces: list[str] = []
+        starts, ends = array("i"), array("i")
+        done = 0
+
+        def keep(until: int) -> None:
+            pieces.append(self.text[done:until])
+            starts.extend(self.starts[done:until])
+            ends.extend(self.ends[done:until])
+
+        for match in pattern.finditer(self.text):
+            replacement = new if isinstance(new, str) else new(match)
+            if replacement != match[0]:
+                keep(match.start())
+                start, end = self.span(*match.span())
+                pieces.append(replacement)
+                starts.extend([start] * len(replacement))
+                ends.extend([end] * len(replacement))
+                done = match.end()
+        if not pieces:
+            return self
+        keep(len(self.text))
+        return Traced("".join(pieces), starts, ends)

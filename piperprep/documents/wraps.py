@@ -1,0 +1,100 @@
+"""Tell the line ends that a writer meant from those that only wrap a paragraph."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+import regex
+
+from piperprep.documents.lines import Line
+
+WIDEST_WRAP = 132
+_NARROWEST_WRAP = 30
+_WIDEST_VERSE = 58
+# Wrapping by hand or in a proportional font leaves a ragged edge.
+_FULL_SHARE = 0.85
+
+_LOWER_CASE_START = regex.compile(r"[^\p{L}\p{N}]{0,4}\p{Ll}")
+_CASELESS_START = regex.compile(r"[^\p{L}\p{N}]{0,4}\p{Lo}")
+_STOP = regex.compile(r"(?r)[\p{Sentence_Terminal}…:：][\p{Pe}\p{Pf}\p{Pi}\"'_*]*")
+_LOWER_CASE_END = regex.compile(r"(?r)(?<!\p{L})\p{Ll}+|\p{L}[-\xad]")
+_FIRST_WORD = regex.compile(r"\p{Han}|\S+")
+
+
+def find_wraps(lines: Sequence[Line]) -> list[bool]:
+    """Say of each line whether it continues the one above."""
+    file_width = _wrap_width(lines)
+    wraps: list[bool] = []
+    for group in _groups(lines):
+        width = _wrap_width(group) or file_width
+        wraps.append(bool(wraps) and _crosses_gap(lines[len(wraps) - 1], group[0]))
+        is_prose = _has_stop(group[-1])
+        wraps += [_continues(*pair, width, is_prose, len(group)) for pair in pairwise(group)]
+    return wraps
+
+
+def _groups(lines: Sequence[Line]) -> list[list[Line]]:
+    groups: list[list[Line]] = []
+    for line in lines:
+        if line.blanks_above or not groups:
+            groups.append([])
+        groups[-1].append(line)
+    return groups
+
+
+def _has_stop(line: Line) -> bool:
+    return bool(_STOP.match(line.text))
+
+
+def _breaks_sentence(above: Line, below: Line) -> bool:
+    """Whether a long line plainly stops in mid-sentence."""
+    if above.marker == "heading" or below.marker or _has_stop(above):
+        return False
+    if _CASELESS_START.match(below.text):
+        return above.width >= 40
+    return above.width >= _NARROWEST_WRAP and bool(_LOWER_CASE_START.match(below.text))
+
+
+def _wrap_width(lines: Sequence[Line]) -> float | None:
+    widths = [
+        above.width
+        for above, below in pairwise(lines)
+        if not below.blanks_above and above.width <= WIDEST_WRAP and _breaks_sentence(above, below)
+    ]
+    return median(widths) if widths else None
+
+
+def _crosses_gap(above: Line, below: Line) -> bool:
+    """Double-spaced text has one blank line inside its sentences."""
+    return (
+        below.blanks_above == 1
+        and not above.marker
+        and bool(_LOWER_CASE_START.match(below.text))
+        and _breaks_sentence(above, below)
+    )
+
+
+def _continues(above: Line, below: Line, width: float | None, is_prose: bool, size: int) -> bool:
+    if above.marker == "heading" or below.marker or below.text.startswith("|"):
+        return False
+    if _breaks_sentence(above, below):
+        return True
+    if _LOWER_CASE_START.match(below.text) and not _has_stop(above):
+        # Short lines in lower case are a list of things, unless they add up to a sentence.
+        hangs = above.marker is not None and below.indent > above.indent
+        return hangs or above.text[-1] in "-\xad" or (is_prose and " " in above.text)
+    if above.marker and below.indent <= above.indent and _has_stop(above):
+        return False
+    if below.indent > above.indent and not above.marker and _has_stop(above):
+        return False
+    if width:
+        next_word = _FIRST_WORD.match(below.text)
+        assert next_word
+        return _FULL_SHARE * width <= above.width + 1 + len(next_word[0]) and (
+            above.width <= 1.25 * width or not _has_stop(above)
+        )
+    if _has_stop(above):
+        return False
+    # With no width to go by: a line too long for verse, or a pair that breaks before a name.
+    before_name = size == 2 and is_prose and bool(_LOWER_CASE_END.match(above.text))
+    return above.width > _WIDEST_VERSE or (before_name and above.width >= 40)

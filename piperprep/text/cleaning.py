@@ -1,0 +1,63 @@
+"""Fold a block's characters before the rules see them, keeping every offset."""
+
+import unicodedata
+
+import regex
+
+from piperprep.documents.traced import Traced
+
+UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+
+_SOFT_WRAP = regex.compile(r"\xad[ \t]*[\r\n]\s*")
+# Joiners stay where they shape a word or an emoji, and so do the tags of a flag.
+_INVISIBLE = regex.compile(
+    r"""(?xV1)
+      (?<=[\p{Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])[\u200c\u200d]
+      (?=[\p{Lo}\p{Extended_Pictographic}]) (*SKIP)(*FAIL)
+    | \U0001f3f4[\U000e0020-\U000e007f]+ (*SKIP)(*FAIL)
+    | [[\p{Cc}\p{Cf}\p{Cs}\p{Co}\ufffc\ufffd]--\s]+
+    """
+)
+_COMPATIBILITY_FORM = regex.compile(
+    r"[\ufb00-\ufb06ĲĳǄ-ǌſ０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff\ufb50-\ufdff\ufe70-\ufefc]"
+    r"|[\uff66-\uff9d][\uff9e\uff9f]?"
+)
+_DECOMPOSED = regex.compile(r"\P{M}\p{M}{1,30}|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
+# "m²" and "10³" are powers; after a longer word or punctuation the digits point to a note.
+_FOOTNOTE_MARK = regex.compile(
+    r"""(?x)
+      (?<!\[)\[(?<=\S\s?\[|^\[)(?:\^\w{1,20}|\d{1,3}(?:[,–-]\s?\d{1,3}){0,9}|[*†‡])\](?!\])
+    | [⁰¹²³⁴-⁹](?<=(?:\p{L}{4}|[.,;:!?"”’»。，])\S)[⁰¹²³⁴-⁹]*
+    | [†‡](?<=\S.)[†‡]*
+    """
+)
+_TIGHT_WRAP = regex.compile(
+    rf"""(?x) [\r\n] (?<=(?P<hyphen>\w-)[\r\n]|(?:{UNSPACED_LETTER}|[\u3001-\u303f！-｠]).)
+    \s*+ (?(hyphen)(?=\w)(?!(?:and|or|und|oder|en|of|och)\s))""",
+    regex.DOTALL,
+)
+_ODD_SPACE = regex.compile(r"\s{2,}|[^\S ]")
+
+_PLAIN_FORMS = str.maketrans(
+    {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("‘’‚‛ʼ´‹›", "'")
+    | dict.fromkeys("“”„‟«»「」『』〝〞", '"')
+    | dict.fromkeys("‐‑﹣", "-")
+    | dict.fromkeys("―⸺⸻─", "—")
+    | dict(zip("‒⋯｡､￥￡￠﹪【】〔〕", "–…。、¥£¢%[]()", strict=True))
+)
+
+
+def clean(text: Traced) -> Traced:
+    """Return the text as captions show it: single spaces, and nothing that is not to be seen."""
+    text = text.sub(_SOFT_WRAP, "").sub(_INVISIBLE, "")
+    if not text.text.isascii():
+        text = text.sub(_COMPATIBILITY_FORM, lambda form: unicodedata.normalize("NFKC", form[0]))
+        if not unicodedata.is_normalized("NFC", text.text):
+            text = text.sub(_DECOMPOSED, lambda form: unicodedata.normalize("NFC", form[0]))
+    return text.sub(_FOOTNOTE_MARK, "").sub(_TIGHT_WRAP, "").sub(_ODD_SPACE, " ").strip()
+
+
+def plain_forms(written: str) -> str:
+    """Return the text as rules see it: the same length, with one form of each mark."""
+    return written if written.isascii() else written.translate(_PLAIN_FORMS)

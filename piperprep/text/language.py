@@ -1,0 +1,58 @@
+"""A language's rules and habits, found by its tag."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+import regex
+
+from piperprep.errors import SettingError
+from piperprep.text.rules import Rule
+
+_FOLDER = Path(__file__).with_name("languages")
+_TAG = regex.compile(
+    r"(?i)(?P<code>[a-z]{2,3})(?:[-_](?P<script>[a-z]{4}))?(?:[-_](?P<region>[a-z]{2}|\d{3}))?"
+)
+
+
+@dataclass(frozen=True)
+class Language:
+    tag: str
+    rules: Sequence[Rule] = ()
+    """In the order in which they may claim text."""
+    full_stop: str = "."
+    split_words: Callable[[str], Sequence[str]] = list
+    """Cuts a run of Han or kana into words."""
+
+
+def normal_tag(lang: str) -> str:
+    """Turn `es_mx` into `es-MX`."""
+    parts = _TAG.fullmatch(lang.strip())
+    if not parts:
+        raise SettingError(f"{lang!r} is not a language tag such as en-US, es_MX or zh")
+    return parts["code"].lower() + (f"-{parts['region'].upper()}" if parts["region"] else "")
+
+
+@cache
+def load_language(tag: str) -> Language:
+    """Call `build(tag)` in the language's folder, if it has one."""
+    module = f"piperprep.text.languages.{tag.partition('-')[0]}"
+    build = getattr(import_module(module), "build", None) if find_spec(module) else None
+    return build(tag) if build else Language(tag)
+
+
+@cache
+def table(code: str, name: str) -> tuple[tuple[str, ...], ...]:
+    """Return the rows of a tab-separated file in a language's folder; none if it has no such."""
+    path = _FOLDER / code / f"{name}.tsv"
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    return tuple(tuple(line.split("\t")) for line in lines if line and not line.startswith("# "))
+
+
+@cache
+def word_list(tag: str, name: str) -> frozenset[str]:
+    """Return the words of a table whose rows and columns mean nothing."""
+    return frozenset(word for row in table(tag.partition("-")[0], name) for word in row)

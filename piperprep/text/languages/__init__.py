@@ -1,0 +1,1 @@
+"""A folder per language: its `build(tag)` and its tables."""

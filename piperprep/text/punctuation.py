@@ -1,0 +1,55 @@
+"""Tidy the marks in spoken text, and tell what kind of break they make."""
+
+import regex
+
+_CLOSERS = r"""["')》〉\s]*"""
+_STOPS = r"\p{Sentence_Terminal}"
+
+_TIDYING = [
+    (regex.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"-+>|<-+|[\[\]{}<>_*^~`\\•·¦¶†‡\ufe0e\ufe0f]+", " "),
+        (r"…+\.*|\.(?: ?\.)++", "..."),
+        (r"\s*(?:[—|]+|-{2,}|(?<!\S)[-–](?!\S)|(?<=\p{L})[-–](?=[\"']*$)|–(?!\w))", ","),
+        (r"\s+(?=[,;:.?!]+(?!\w)|[\"')]+\W*$)", ""),
+        (r"[?!‼⁉]*[?⁉][?!‼⁉]*+", "?"),
+        (r"[!‼]+", "!"),
+        (rf"([,;:、{_STOPS}]{_CLOSERS})[,;:]+", r"\1"),
+        (r",+(?=[.?!])|(?<=[?!])\.+", ""),
+        (r"([。、\"'()¿¡])\1+", r"\1"),
+        (r"^[\s,;:?!]+|^\.\.\.|(?<=^[\"'(])(?:,|\.\.\.)", ""),
+        (r"\s{2,}", " "),
+    ]
+]
+_ORDINARY = regex.compile(r"\"?\p{L}+(?:['-]\p{L}+)*(?:[,;:.?!]\"?)?")
+_SPEAKABLE = regex.compile(r"(?V1)[[\p{L}\p{N}\p{S}&%#@§‰]--[<>^~`|\p{Sk}\u2500-\u25ff]]")
+_FINAL_MARK = regex.compile(rf"(?r)(\.\.\.|[,;:、،؛{_STOPS}])?{_CLOSERS}")
+_DASH = regex.compile(r"[—–―]|--|(?<!\S)-(?!\S)")
+
+
+def tidy(spoken: str) -> str:
+    """Leave one mark where there were several, commas for dashes, and no silent symbols."""
+    if not _ORDINARY.fullmatch(spoken):
+        for pattern, replacement in _TIDYING:
+            spoken = pattern.sub(replacement, spoken)
+    return spoken.strip()
+
+
+def is_speakable(text: str) -> bool:
+    return text.isalnum() or bool(_SPEAKABLE.search(text))
+
+
+def final_mark(spoken: str) -> str:
+    """Return the punctuation that ends `spoken`, looking past quotes and brackets."""
+    if spoken[-1:].isalnum():
+        return ""
+    ending = _FINAL_MARK.match(spoken)
+    return (ending and ending[1]) or ""
+
+
+def is_stop(mark: str) -> bool:
+    return mark not in ",;:、،؛"
+
+
+def has_dash(written: str) -> bool:
+    return bool(_DASH.search(written))

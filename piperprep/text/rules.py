@@ -1,0 +1,75 @@
+"""The rule engine: rules match the original text in order, and the first claim wins."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import regex
+
+Match = regex.Match[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How a stretch of text is said."""
+
+    spoken: str
+    alternatives: tuple[str, ...] = ()
+    """The other likely readings, if this one is a guess."""
+    hidden: bool = False
+    """Whether captions leave the stretch out."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A pattern, and a function that returns the reading of a match or declines with None.
+
+    A rule claims all that it matches, so context goes in lookarounds or before `\\K`. One that
+    claims a full stop puts it in its reading only if the sentence ends there.
+    """
+
+    name: str
+    group: str
+    pattern: str
+    read: Callable[[Match], Reading | str | None]
+    needs: str = ""
+    """A cheap pattern, such as `\\d`. Text without it neither compiles nor runs the rule."""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    start: int
+    end: int
+    reading: Reading
+    rule: Rule
+
+
+@cache
+def compiled(pattern: str) -> regex.Pattern[str]:
+    """Compile on first use, which keeps start-up quick."""
+    return regex.compile(pattern)
+
+
+def find_claims(text: str, rules: Iterable[Rule]) -> list[Claim]:
+    """Return the claims on `text`, in reading order. None overlap."""
+    claims: list[Claim] = []
+    taken = bytearray(len(text))
+    has = cache(lambda needs: bool(compiled(needs).search(text)))
+    for rule in rules:
+        if not has(rule.needs):
+            continue
+        search = compiled(rule.pattern).search
+        position = 0
+        while position < len(text) and (match := search(text, position)):
+            start, end = match.span()
+            position = start + 1
+            if start == end:
+                continue
+            if taken[start]:
+                position = taken.find(0, start) % (len(text) + 1)
+            elif taken.find(1, start, end) < 0 and (reading := rule.read(match)) is not None:
+                reading = Reading(reading) if isinstance(reading, str) else reading
+                claims.append(Claim(start, end, reading, rule))
+                taken[start:end] = b"\1" * (end - start)
+                position = end
+    return sorted(claims, key=lambda claim: claim.start)

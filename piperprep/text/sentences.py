@@ -1,0 +1,28 @@
+"""Group a block's words into sentences, once the rules have dealt with abbreviations."""
+
+from collections.abc import Iterator
+
+import regex
+
+from piperprep.text.punctuation import final_mark, is_stop
+from piperprep.text.script import Word
+
+_LOWER_CASE_START = regex.compile(r"[^\p{L}\p{N}]*+\p{Ll}")
+
+
+def split_sentences(words: list[Word]) -> Iterator[list[Word]]:
+    start = 0
+    mark = ""
+    for index, word in enumerate(words):
+        if not word.spoken:
+            continue
+        if mark and not words[index - 1].tied and _ends_sentence(mark, word):
+            yield words[start:index]
+            start = index
+        mark = final_mark(word.spoken)
+    if words:
+        yield words[start:]
+
+
+def _ends_sentence(mark: str, following: Word) -> bool:
+    return is_stop(mark) and not _LOWER_CASE_START.match(following.text)

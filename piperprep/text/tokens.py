@@ -1,0 +1,93 @@
+"""Cut a block into written words, and say each with the claims that touch it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from piperprep.documents.traced import Span
+from piperprep.text.cleaning import UNSPACED_LETTER
+from piperprep.text.language import Language
+from piperprep.text.rules import Claim
+
+_WORD_START = r"[\p{Ps}\p{Pi}¿¡]*+[\p{L}\p{N}\p{Sc}]"
+# Where one word ends and the next begins with no space between.
+_JOINT = regex.compile(
+    rf"""(?x)
+      (?: (?:—|―|--|…|\.\.\.) (?<=[^\s\p{{Ps}}\p{{Pi}}—―….-][—―….-]{{1,9}})
+        | [。！？，、；：）》」』】।] [\p{{Pe}}\p{{Pf}}]*+ )
+      \K (?=["']?{_WORD_START})
+    | (?:{UNSPACED_LETTER}) \p{{P}}*? \K (?={_WORD_START}) (?!{UNSPACED_LETTER})
+    | [\p{{L}}\p{{N}}\p{{S}}] (?<!{UNSPACED_LETTER}) \p{{P}}*?
+      \K (?=[\p{{Ps}}\p{{Pi}}]*+{UNSPACED_LETTER})
+    """
+)
+_MAY_HAVE_JOINT = regex.compile(r"--|\.\.\.|[^\x00-\u024f‘’“”]")
+_UNSPACED_RUN = regex.compile(rf"{UNSPACED_LETTER}{{2,}}")
+_SPACE = regex.compile(" ")
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Written words that are read together: one, unless a claim joins several."""
+
+    tokens: list[Span]
+    spoken: str
+    claims: Sequence[Claim]
+
+
+def phrases(
+    written: str, plain: str, claims: Sequence[Claim], language: Language
+) -> Iterator[Phrase]:
+    tokens = _tokens(written, claims, language)
+    next_claim = 0
+    for token in tokens:
+        joined, first_claim = [token], next_claim
+        while next_claim < len(claims) and claims[next_claim].start < joined[-1][1]:
+            while joined[-1][1] < claims[next_claim].end and (following := next(tokens, None)):
+                joined.append(following)
+            next_claim += 1
+        own = claims[first_claim:next_claim]
+        yield Phrase(joined, _say(plain, token[0], joined[-1][1], own), own)
+
+
+def _tokens(written: str, claims: Sequence[Claim], language: Language) -> Iterator[Span]:
+    cuts = [space.span() for space in _SPACE.finditer(written)]
+    if _MAY_HAVE_JOINT.search(written):
+        inside = {i for claim in claims for i in range(claim.start + 1, claim.end)}
+        cuts += [(i, i) for i in set(_joints(written, language)) - inside]
+        cuts.sort()
+    start = 0
+    for end, next_start in [*cuts, (len(written), 0)]:
+        if start < end:
+            yield start, end
+        start = next_start
+
+
+def _joints(written: str, language: Language) -> Iterator[int]:
+    yield from (joint.end() for joint in _JOINT.finditer(written))
+    for run in _UNSPACED_RUN.finditer(written):
+        position = run.start()
+        for word in language.split_words(run[0])[:-1]:
+            position += len(word)
+            yield position
+
+
+def _say(plain: str, start: int, end: int, claims: Sequence[Claim]) -> str:
+    if not claims:
+        return plain[start:end]
+    pieces: list[str] = []
+    for claim in claims:
+        pieces += [plain[start : claim.start], claim.reading.spoken]
+        start = claim.end
+    spoken: list[str] = []
+    for piece in filter(None, [*pieces, plain[start:end]]):
+        # A reading is a word of its own: "5kg" must not become "fivekg".
+        if spoken and _would_fuse(spoken[-1][-1], piece[0]):
+            spoken.append(" ")
+        spoken.append(piece)
+    return "".join(spoken)
+
+
+def _would_fuse(left: str, right: str) -> bool:
+    return left.isalnum() and right.isalnum() and not _UNSPACED_RUN.match(left + right)

@@ -1,0 +1,88 @@
+import textwrap
+
+import pytest
+
+from piperprep.documents.plain import read_plain
+
+PARAGRAPHS = [
+    "The ferry left at dawn with Marta Quill and her brother Tom on board. Nobody on the quay "
+    "waved, and the gulls followed it as far as the lighthouse. It rained. Tom said nothing to "
+    "Marta until noon, when the coast of France came into view.",
+    "They landed late. The inn that Uncle Bernard had praised was shut, so they slept in a barn "
+    "among sacks of onions, and Marta dreamed of the house in York.",
+]
+
+
+def blocks(text):
+    return [(" ".join(b.content.text.split()), b.kind) for b in read_plain(text).blocks]
+
+
+@pytest.mark.parametrize("width", [40, 52, 60, 66, 72, 80, 100])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_hard_wrapped_paragraphs_read_as_paragraphs(width, line_end):
+    text = "\n\n".join(textwrap.fill(p, width) for p in PARAGRAPHS).replace("\n", line_end)
+    assert blocks(text) == [(p, "paragraph") for p in PARAGRAPHS]
+
+
+def test_one_paragraph_a_line():
+    assert blocks("\n".join(PARAGRAPHS)) == [(p, "paragraph") for p in PARAGRAPHS]
+
+
+def test_indents_start_paragraphs():
+    text = "\n".join(textwrap.fill(p, 60, initial_indent="    ") for p in PARAGRAPHS)
+    assert blocks(text) == [(p, "paragraph") for p in PARAGRAPHS]
+
+
+def test_a_blank_line_inside_a_sentence_is_a_wrap():
+    text = "The ferry left at dawn with all of them\n\non board."
+    assert blocks(text) == [("The ferry left at dawn with all of them on board.", "paragraph")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["The tide comes in across the sand", "And takes the castle from my hand,", "Again."],
+        ["eggs", "brown bread", "milk"],
+        ["Chapter One", "It was raining."],
+        ["It rained.", "We stayed in.", "Nobody called."],
+    ],
+)
+def test_verse_and_lists_keep_their_lines(lines):
+    assert [text for text, _ in blocks("\n".join(lines))] == lines
+    after_prose = textwrap.fill(PARAGRAPHS[0], 70) + "\n\n" + "\n".join(lines)
+    assert [text for text, _ in blocks(after_prose)][1:] == lines
+
+
+@pytest.mark.parametrize(
+    "markers", [("- ", "- "), ("* ", "* "), ("• ", "• "), ("1. ", "2. "), ("a) ", "b) ")]
+)
+def test_list_markers_are_dropped(markers):
+    text = f"{markers[0]}warm the pot\n  with care\n{markers[1]}add tea"
+    assert blocks(text) == [("warm the pot with care", "line"), ("add tea", "paragraph")]
+
+
+def test_a_lone_number_is_no_list_marker():
+    assert blocks("3. Oktober war ein Montag.") == [("3. Oktober war ein Montag.", "paragraph")]
+
+
+@pytest.mark.parametrize(
+    ("marked", "bare"),
+    [
+        ("a **bold** and _quiet_ `word`", "a bold and quiet word"),
+        ("see [the map](https://example.org/a_(b)) ![logo](x.png)now", "see the map now"),
+        ('<p class="x">Fish &amp; <em>chips</em></p>', "Fish & chips"),
+        ("> quoted words", "quoted words"),
+        ("2 * 3 and snake_case, a<b and c>d, <c>", "2 * 3 and snake_case, a<b and c>d, <c>"),
+    ],
+)
+def test_marks_are_removed(marked, bare):
+    assert blocks(marked) == [(bare, "paragraph")]
+
+
+def test_headings_and_rules():
+    assert blocks("## Tides ##\nHigh at noon.\n\n* * *\n\nLow\n===\nAt six.") == [
+        ("Tides", "heading"),
+        ("High at noon.", "paragraph"),
+        ("Low", "paragraph"),
+        ("At six.", "paragraph"),
+    ]
