@@ -1,0 +1,81 @@
+"""Graphs made from a voice, kept on disk under the content of its model."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from piperprep.errors import OutputError, VoiceError
+from piperprep.files import atomic, home, writing
+
+_MANIFEST = "manifest.json"
+
+
+def digest(path: Path) -> str:
+    """Return a file's SHA-256, which is computed again only when the file has been touched."""
+    facts = path.stat()
+    stamp = f"{facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns} {facts.st_ino}"
+    note = _note_of(path)
+    with suppress(OSError, ValueError):
+        noted_stamp, noted_digest = note.read_text("ascii").split(",")
+        if noted_stamp == stamp and len(noted_digest) == 64:
+            return noted_digest
+    with path.open("rb") as file:
+        computed = hashlib.file_digest(file, "sha256").hexdigest()
+    # A read-only cache still works, only slower.
+    with suppress(OutputError), atomic(note) as temporary:
+        temporary.write_text(f"{stamp},{computed}", "ascii")
+    return computed
+
+
+def folder_of(model: Path) -> Path:
+    """Return the folder of everything that is made from `model`."""
+    try:
+        return home() / "cache" / digest(model)[:24]
+    except OSError as error:
+        raise VoiceError(f"{model}: cannot read the voice: {error.strerror}") from error
+
+
+def ensure(entry: Path, version: str, build: Callable[[Path], None]) -> None:
+    """Make `entry` a folder with what `build` writes, unless it is so and of this `version`."""
+    if _is_sound(entry, version):
+        return
+    from filelock import FileLock
+
+    with writing(entry), FileLock(home() / "locks" / f"{entry.parent.name}-{entry.name}.lock"):
+        if _is_sound(entry, version):  # Another process built it while this one waited.
+            return
+        shutil.rmtree(entry, ignore_errors=True)
+        entry.mkdir(parents=True, exist_ok=True)
+        try:
+            build(entry)
+        except BaseException:
+            shutil.rmtree(entry, ignore_errors=True)
+            raise
+        # The manifest comes last: without it, nothing in the folder is trusted.
+        files = {file.name: digest(file) for file in sorted(entry.iterdir())}
+        with atomic(entry / _MANIFEST) as temporary:
+            temporary.write_text(json.dumps({"version": version, "files": files}), "ascii")
+
+
+def forget(model: Path) -> None:
+    """Delete everything that was made from `model`."""
+    folder = folder_of(model)
+    for file in (model, *folder.rglob("*")):
+        _note_of(file).unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _is_sound(entry: Path, version: str) -> bool:
+    try:
+        manifest = json.loads((entry / _MANIFEST).read_bytes())
+        files = {file.name: digest(file) for file in entry.iterdir() if file.name != _MANIFEST}
+    except (OSError, ValueError):
+        return False
+    return bool(manifest == {"version": version, "files": files})
+
+
+def _note_of(path: Path) -> Path:
+    return home() / "cache" / "digests" / hashlib.sha256(bytes(path.absolute())).hexdigest()[:24]

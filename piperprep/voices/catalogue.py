@@ -1,0 +1,129 @@
+"""The voices of `rhasspy/piper-voices` on Hugging Face, and their download."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from piperprep.errors import VoiceError
+from piperprep.files import atomic, home
+from piperprep.voices.config import config_path
+from piperprep.voices.names import language_tag
+
+# Seconds to connect, and to wait for data: a mirror may first have to fetch the file itself.
+_TIMEOUT = (10, 300)
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    """A file of the repository."""
+
+    path: str
+    size: int
+    md5: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One voice of the catalogue."""
+
+    name: str
+    language: str
+    language_name: str
+    speakers: int
+    aliases: tuple[str, ...]
+    model: RemoteFile
+    config: RemoteFile
+
+    @property
+    def card(self) -> str:
+        """The address of the model card, which states the licence."""
+        return _address("blob", f"{self.model.path.rpartition('/')[0]}/MODEL_CARD")
+
+
+def fetch_catalogue() -> list[Entry]:
+    """Download today's catalogue, and keep it for use offline."""
+    with atomic(home() / "voices.json") as temporary:
+        _fetch("voices.json", temporary)
+        if entries := _read(temporary):
+            return entries
+        raise VoiceError(f"{_address('resolve', 'voices.json')}: not a list of Piper voices")
+
+
+def saved_catalogue() -> list[Entry]:
+    """Return the catalogue as last downloaded, or nothing."""
+    return _read(home() / "voices.json")
+
+
+def download(entry: Entry, model: Path, *, progress: bool) -> None:
+    """Download a voice's two files. The model comes last, as its presence means "installed"."""
+    with atomic(model) as new_model, atomic(config_path(model)) as new_config:
+        _fetch_verified(entry.config, new_config, None)
+        _fetch_verified(entry.model, new_model, f"Downloading {entry.name}" if progress else None)
+
+
+def is_intact(entry: Entry, model: Path) -> bool:
+    """Say whether `model` and its config are the catalogue's, byte for byte."""
+    return _matches(entry.config, config_path(model)) and _matches(entry.model, model)
+
+
+def _matches(file: RemoteFile, copy: Path) -> bool:
+    import pooch
+
+    return copy.is_file() and pooch.file_hash(str(copy), "md5") == file.md5
+
+
+def _fetch_verified(file: RemoteFile, target: Path, label: str | None) -> None:
+    _fetch(file.path, target, label)
+    if not _matches(file, target):
+        raise VoiceError(f"{file.path}: the download does not match its checksum; try again")
+
+
+def _fetch(path: str, target: Path, label: str | None = None) -> None:
+    import pooch
+    import requests
+    from tqdm import tqdm
+
+    address = _address("resolve", path)
+    try:
+        # pooch tests a bar for truth, which tqdm answers from its total.
+        with tqdm(desc=label, total=1, unit="B", unit_scale=True, disable=not label) as bar:
+            fetch = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 18, timeout=_TIMEOUT)
+            fetch(address, str(target), None)
+    except requests.HTTPError as error:
+        status = error.response.status_code
+        raise VoiceError(f"{address}: cannot download: the server answered {status}") from error
+    except requests.RequestException as error:
+        host = urlsplit(address).netloc
+        raise VoiceError(f"no connection to {host}; check the network and try again") from error
+
+
+def _address(view: str, path: str) -> str:
+    hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    return f"{hub}/rhasspy/piper-voices/{view}/main/{quote(path)}"
+
+
+def _read(path: Path) -> list[Entry]:
+    try:
+        entries = []
+        for name, voice in json.loads(path.read_bytes()).items():
+            files = {
+                Path(file).suffix: RemoteFile(file, facts["size_bytes"], facts["md5_digest"])
+                for file, facts in voice["files"].items()
+            }
+            if Path(name).name == name and {".onnx", ".json"} <= files.keys():
+                entries.append(
+                    Entry(
+                        name=name,
+                        language=language_tag(voice["language"]["code"]),
+                        language_name=voice["language"]["name_english"],
+                        speakers=voice["num_speakers"],
+                        aliases=tuple(voice.get("aliases", ())),
+                        model=files[".onnx"],
+                        config=files[".json"],
+                    )
+                )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return []
+    return entries

@@ -1,0 +1,52 @@
+"""The pinned default voice of every language."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from piperprep.errors import SettingError
+from piperprep.voices.names import family, language_of_name, language_tag
+
+CHECKOUT_MODELS = Path(__file__).parents[2] / "models"
+_SHIPPED = Path(__file__).with_name("defaults.tsv")
+# Regions whose speakers would choose another voice than their language's first.
+_NEAREST_REGION = {
+    **dict.fromkeys(["en-AU", "en-IE", "en-IN", "en-NZ", "en-UK", "en-ZA"], "en-GB"),
+    **dict.fromkeys(["es-419", "es-CL", "es-CO", "es-PE", "es-US", "es-VE"], "es-MX"),
+    "es-UY": "es-AR",
+}
+
+
+@dataclass(frozen=True)
+class Default:
+    """A row of `models/defaults.tsv`."""
+
+    voice: str
+    espeak: str
+    licence: str
+
+
+@cache
+def defaults() -> dict[str, Default]:
+    """Return the defaults by language tag. A language's main region comes first."""
+    table = _SHIPPED if _SHIPPED.exists() else CHECKOUT_MODELS / _SHIPPED.name
+    rows = csv.DictReader(table.read_text("utf-8").splitlines(), delimiter="\t")
+    return {str(language_of_name(row["voice"])): Default(**row) for row in rows}
+
+
+def default_for(lang: str) -> Default | None:
+    """Return the default of a language's region, or else that of the language."""
+    tag = language_tag(lang)
+    same_language = (row for other, row in defaults().items() if family(other) == family(tag))
+    return defaults().get(_NEAREST_REGION.get(tag, tag)) or next(same_language, None)
+
+
+def default_voice(lang: str | None) -> str:
+    """Return the name of the voice that reads `lang` unless another is chosen."""
+    if default := default_for(lang or "en-US"):
+        return default.voice
+    raise SettingError(
+        f"no default voice speaks {lang!r}: give a language code such as en-US or es, or a voice "
+        "(see 'piperprep voices list')"
+    )
