@@ -22,9 +22,19 @@ _UNICODE_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 _NOT_TEXT = regex.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
-def decode(data: bytes, name: str, *, lang: str = "en", encoding: str | None = None) -> str:
-    """Decode Unicode, or the legacy code page of `lang`, and drop any byte-order mark."""
-    encoding = encoding or _detect(data, lang)
+def decode(
+    data: bytes,
+    name: str,
+    *,
+    lang: str = "en",
+    encoding: str | None = None,
+    declared: str | None = None,
+) -> str:
+    """Decode Unicode, or a legacy code page, and drop any byte-order mark.
+
+    The code page is the one that the file has `declared`, or else that of `lang`.
+    """
+    encoding = encoding or _detect(data, lang, declared)
     try:
         text = data.decode(encoding) if encoding else None
     except LookupError:
@@ -36,11 +46,16 @@ def decode(data: bytes, name: str, *, lang: str = "en", encoding: str | None = N
     return text.removeprefix("\ufeff")
 
 
-def _detect(data: bytes, lang: str) -> str | None:
+def _detect(data: bytes, lang: str, declared: str | None) -> str | None:
     import chardet
+    from chardet.registry import lookup_encoding
 
-    code = lang.partition("-")[0]
+    code = lang.lower().replace("_", "-").partition("-")[0]
     legacy = next((e for e, codes in _LEGACY_ENCODINGS.items() if code in codes.split()), "cp1252")
+    named = lookup_encoding(declared or "")
+    # As in browsers, a page that claims ASCII or Latin-1 is in Windows-1252.
+    if named and not named.startswith("utf") and named not in ("ascii", "iso8859-1"):
+        legacy = named
     found = chardet.detect(
         data,
         include_encodings=[*_UNICODE_ENCODINGS, legacy],

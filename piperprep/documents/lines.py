@@ -27,11 +27,11 @@ class Line:
     """`text`, which is not blank, stands at `start` in the source."""
 
     text: str
-    start: int
-    indent: int
-    marker: Literal["heading", "bullet", "label"] | None
-    marker_length: int
-    blanks_above: int
+    start: int = 0
+    indent: int = 0
+    marker: Literal["heading", "bullet", "label"] | None = None
+    marker_length: int = 0
+    blanks_above: int = 0
 
     @property
     def end(self) -> int:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from piperprep.documents.document import Block, BlockKind, Document
+from piperprep.documents.hyphens import join_hyphenated
 from piperprep.documents.lines import Line, split_lines
 from piperprep.documents.marks import without_marks
+from piperprep.documents.structure import with_structure
 from piperprep.documents.traced import Traced
 from piperprep.documents.wraps import WIDEST_WRAP, find_wraps
 
 
 def read_plain(source: str, name: str = "text") -> Document:
-    return Document(name, source, tuple(_blocks(source)))
+    return with_structure(Document(name, source, tuple(join_hyphenated(list(_blocks(source))))))
 
 
 def _blocks(source: str) -> Iterator[Block]:
@@ -37,4 +39,5 @@ def _blocks(source: str) -> Iterator[Block]:
             elif run is runs[-1] or (lines_are_paragraphs and not first.marker):
                 kind = "paragraph"
             start = first.start + first.marker_length
-            yield Block(without_marks(Traced.at(source[start : run[-1].end], start)), kind)
+            level = first.text.count("#", 0, first.marker_length) if kind == "heading" else 0
+            yield Block(without_marks(Traced.at(source[start : run[-1].end], start)), kind, level)

@@ -10,21 +10,75 @@ from piperprep.errors import InputError
 
 MAX_TEXT_BYTES = 64 * 2**20
 
+_FORMATS = {
+    ".txt": "plain",
+    ".text": "plain",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".epub": "epub",
+    ".docx": "docx",
+    ".pdf": "pdf",
+}
+EXTENSIONS = frozenset(_FORMATS)
+"""The extensions, in lower case, of the files to pick up in a folder."""
+_UNSUPPORTED = {".doc", ".odt", ".rtf", ".mobi", ".azw", ".azw3", ".fb2", ".djvu", ".pages"}
+_PACKAGES = {"docx": ("docx", "lxml"), "pdf": ("pypdfium2",)}
+
 
 def read_document(path: Path | str, *, lang: str = "en", encoding: str | None = None) -> Document:
-    """Read a file. `lang` tells which legacy code page it may be in."""
+    """Read a file in the format of its extension, or else as plain text.
+
+    `lang` tells which legacy code page it may be in.
+    """
+    name, extension = str(path), Path(path).suffix.lower()
+    if extension in _UNSUPPORTED:
+        raise InputError(f"{name}: cannot read {extension} files; convert it to EPUB, DOCX or text")
+    kind = _FORMATS.get(extension, "plain")
     try:
         with Path(path).open("rb") as stream:
-            return read_stream(stream, str(path), lang=lang, encoding=encoding)
+            return _read(kind, stream, name, lang, encoding)
     except OSError as error:
-        raise InputError(f"{path}: cannot read: {error.strerror}") from error
+        raise InputError(f"{name}: cannot read: {error.strerror}") from error
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _PACKAGES.get(kind, ()):
+            raise
+        hint = f'pip install "piperprep[{kind}]"'
+        raise InputError(f"{name}: reading {kind.upper()} needs an extra: {hint}") from None
 
 
 def read_stream(
     stream: BinaryIO, name: str, *, lang: str = "en", encoding: str | None = None
 ) -> Document:
     """Read plain text to its end."""
+    return _read("plain", stream, name, lang, encoding)
+
+
+def _read(kind: str, stream: BinaryIO, name: str, lang: str, encoding: str | None) -> Document:
+    if kind == "pdf":
+        from piperprep.documents.pdf.reading import read_pdf
+
+        return read_pdf(stream, name)
+    if kind == "docx":
+        from piperprep.documents.docx import read_docx
+
+        return read_docx(stream, name)
+    if kind == "epub":
+        from piperprep.documents.epub import read_epub
+
+        return read_epub(stream, name, lang=lang, encoding=encoding)
     data = stream.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"{name}: larger than the limit of {MAX_TEXT_BYTES >> 20} MiB of text")
-    return read_plain(decode(data, name, lang=lang, encoding=encoding), name)
+    if kind == "html":
+        from piperprep.documents.html import decode_markup, read_html
+
+        return read_html(decode_markup(data, name, lang=lang, encoding=encoding), name)
+    source = decode(data, name, lang=lang, encoding=encoding)
+    if kind == "markdown":
+        from piperprep.documents.markdown import read_markdown
+
+        return read_markdown(source, name)
+    return read_plain(source, name)

@@ -60,3 +60,18 @@ class Traced:
             return self
         keep(len(self.text))
         return Traced("".join(pieces), starts, ends)
+
+
+def concatenate(pieces: Sequence[Traced]) -> Traced:
+    if len(pieces) == 1:
+        return pieces[0]
+    starts, ends = array("i"), array("i")
+    for piece in pieces:
+        starts.extend(piece.starts)
+        ends.extend(piece.ends)
+    return Traced("".join(piece.text for piece in pieces), starts, ends)
+
+
+def standing_for(text: str, start: int, end: int) -> Traced:
+    """Trace text that is not in the source as such: each character stands for all of the span."""
+    return Traced(text, [start] * len(text), [end] * len(text))

@@ -28,7 +28,7 @@ def find_wraps(lines: Sequence[Line]) -> list[bool]:
     for group in _groups(lines):
         width = _wrap_width(group) or file_width
         wraps.append(bool(wraps) and _crosses_gap(lines[len(wraps) - 1], group[0]))
-        is_prose = _has_stop(group[-1])
+        is_prose = has_stop(group[-1].text)
         wraps += [_continues(*pair, width, is_prose, len(group)) for pair in pairwise(group)]
     return wraps
 
@@ -42,13 +42,13 @@ def _groups(lines: Sequence[Line]) -> list[list[Line]]:
     return groups
 
 
-def _has_stop(line: Line) -> bool:
-    return bool(_STOP.match(line.text))
+def has_stop(text: str) -> bool:
+    return bool(_STOP.match(text))
 
 
-def _breaks_sentence(above: Line, below: Line) -> bool:
+def breaks_sentence(above: Line, below: Line) -> bool:
     """Whether a long line plainly stops in mid-sentence."""
-    if above.marker == "heading" or below.marker or _has_stop(above):
+    if above.marker == "heading" or below.marker or has_stop(above.text):
         return False
     if _CASELESS_START.match(below.text):
         return above.width >= 40
@@ -59,7 +59,7 @@ def _wrap_width(lines: Sequence[Line]) -> float | None:
     widths = [
         above.width
         for above, below in pairwise(lines)
-        if not below.blanks_above and above.width <= WIDEST_WRAP and _breaks_sentence(above, below)
+        if not below.blanks_above and above.width <= WIDEST_WRAP and breaks_sentence(above, below)
     ]
     return median(widths) if widths else None
 
@@ -70,30 +70,30 @@ def _crosses_gap(above: Line, below: Line) -> bool:
         below.blanks_above == 1
         and not above.marker
         and bool(_LOWER_CASE_START.match(below.text))
-        and _breaks_sentence(above, below)
+        and breaks_sentence(above, below)
     )
 
 
 def _continues(above: Line, below: Line, width: float | None, is_prose: bool, size: int) -> bool:
     if above.marker == "heading" or below.marker or below.text.startswith("|"):
         return False
-    if _breaks_sentence(above, below):
+    if breaks_sentence(above, below):
         return True
-    if _LOWER_CASE_START.match(below.text) and not _has_stop(above):
+    if _LOWER_CASE_START.match(below.text) and not has_stop(above.text):
         # Short lines in lower case are a list of things, unless they add up to a sentence.
         hangs = above.marker is not None and below.indent > above.indent
         return hangs or above.text[-1] in "-\xad" or (is_prose and " " in above.text)
-    if above.marker and below.indent <= above.indent and _has_stop(above):
+    if above.marker and below.indent <= above.indent and has_stop(above.text):
         return False
-    if below.indent > above.indent and not above.marker and _has_stop(above):
+    if below.indent > above.indent and not above.marker and has_stop(above.text):
         return False
     if width:
         next_word = _FIRST_WORD.match(below.text)
         assert next_word
         return _FULL_SHARE * width <= above.width + 1 + len(next_word[0]) and (
-            above.width <= 1.25 * width or not _has_stop(above)
+            above.width <= 1.25 * width or not has_stop(above.text)
         )
-    if _has_stop(above):
+    if has_stop(above.text):
         return False
     # With no width to go by: a line too long for verse, or a pair that breaks before a name.
     before_name = size == 2 and is_prose and bool(_LOWER_CASE_END.match(above.text))

@@ -1,0 +1,62 @@
+"""Read the files of a zip archive, within a limit."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+from unicodedata import normalize
+
+from piperprep.errors import InputError
+
+MAX_UNPACKED_BYTES = 64 * 2**20
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+
+class Archive:
+    """Counts what is unpacked. A name is found in any letter case, as on the author's machine."""
+
+    def __init__(self, stream: BinaryIO, name: str, kind: str) -> None:
+        self.name = name
+        self._kind = kind
+        self._unpacked = 0
+        if stream.read(len(_OLE_SIGNATURE)) == _OLE_SIGNATURE:
+            raise InputError(f"{name}: locked with a password, or in Word's old .doc format")
+        with self._unpacking():
+            self._zip = zipfile.ZipFile(stream)
+        self.files = self._zip.namelist()
+        self._members = {_loosely(file): file for file in self.files} | {f: f for f in self.files}
+
+    def find(self, file: str) -> str | None:
+        """Return the name that the archive has for `file`, if any."""
+        return self._members.get(file) or self._members.get(_loosely(file))
+
+    def read(self, file: str) -> bytes:
+        if not (found := self.find(file)):
+            raise self.broken(f"{file} is missing")
+        member = self._zip.getinfo(found)
+        if member.flag_bits & 1:
+            raise InputError(f"{self.name}: locked with a password")
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise self.broken(f"{file} has a kind of compression that the format forbids")
+        self._unpacked += member.file_size
+        if self._unpacked > MAX_UNPACKED_BYTES:
+            limit = MAX_UNPACKED_BYTES >> 20
+            raise InputError(f"{self.name}: unpacks to more than the limit of {limit} MiB")
+        with self._unpacking(), self._zip.open(member) as stream:
+            # With a size, no more is inflated than the archive declares.
+            return stream.read(member.file_size + 1)
+
+    def broken(self, cause: object) -> InputError:
+        return InputError(f"{self.name}: damaged, or not {self._kind} ({cause})")
+
+    @contextmanager
+    def _unpacking(self) -> Iterator[None]:
+        try:
+            yield
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+            raise self.broken(error) from None
+
+
+def _loosely(file: str) -> str:
+    return normalize("NFC", file).casefold()

@@ -1,0 +1,1 @@
+"""Text PDF, which has only placed characters: lines, paragraphs and furniture are inferred."""

@@ -1,0 +1,132 @@
+"""Find page numbers, running heads and footnotes, by their place and by how they repeat."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise, takewhile
+
+from piperprep.documents.chapter_lines import parse_chapter_line
+from piperprep.documents.document import Reason
+from piperprep.documents.joining import RAISED
+from piperprep.documents.pdf.pieces import Piece
+
+Page = Sequence[Piece]
+Marks = dict[Piece, Reason]
+
+_PAGE_NUMBER = re.compile(
+    r"(?i)[-–—\[(| ]*(?:(?:page|p\.|página|pagina|seite|стр\.|第) ?)?"
+    r"(?:(?:\w{1,2}[-–])?\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3}))"
+    r"(?: ?(?:of|de|di|von|sur|из|/) ?\d{1,4})?[-–—\])| 页]*"
+)
+_END_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+|[*†‡]+")
+_NOTE_START = re.compile(rf"{NOTE_MARK.pattern}|\d{{1,3}}")
+_MARGIN_ROWS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    page: int
+    pieces: tuple[Piece, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(piece.text for piece in self.pieces)
+
+    @property
+    def y(self) -> float:
+        return self.pieces[0].y
+
+    @property
+    def size(self) -> float:
+        return max(piece.size for piece in self.pieces)
+
+
+def find_furniture(pages: Sequence[Page], body_size: float, leading: float) -> list[Marks]:
+    marks: list[Marks] = [{} for _ in pages]
+    for from_top in (True, False):
+        margins = [_margin(n, page, from_top, leading * body_size) for n, page in enumerate(pages)]
+        for depth in range(_MARGIN_ROWS):
+            rows = [margin[depth] for margin in margins if len(margin) > depth]
+            found = set(_running(rows, len(pages), body_size, depth))
+            for row in rows:
+                if row not in found:
+                    margins[row.page] = []
+                    continue
+                for piece in row.pieces:
+                    is_number = _PAGE_NUMBER.fullmatch(piece.text)
+                    marks[row.page][piece] = "page-number" if is_number else "running-head"
+    for page, page_marks in zip(pages, marks, strict=True):
+        body = [piece for piece in page if piece not in page_marks]
+        page_marks.update(dict.fromkeys(_footnotes(body, body_size), "footnote"))
+    return marks
+
+
+def _margin(number: int, page: Page, from_top: bool, line_height: float) -> list[_Row]:
+    """Return the outermost rows that a gap parts from the rest of the page."""
+    ordered = sorted(page, key=lambda piece: piece.y, reverse=from_top)
+    rows: list[list[Piece]] = []
+    for piece in ordered:
+        if rows and abs(rows[-1][0].y - piece.y) < piece.size / 2:
+            rows[-1].append(piece)
+        elif len(rows) > _MARGIN_ROWS:
+            break
+        else:
+            rows.append([piece])
+    count = 0
+    for depth, row in enumerate(rows[:_MARGIN_ROWS], 1):
+        is_last = depth == len(rows)
+        is_apart = not is_last and abs(row[0].y - rows[depth][0].y) > 1.25 * line_height
+        if is_apart or (depth == 1 and _PAGE_NUMBER.fullmatch(row[0].text)):
+            count = depth
+    return [_Row(number, tuple(sorted(row, key=lambda p: p.left))) for row in rows[:count]]
+
+
+def _running(rows: Sequence[_Row], pages: int, body_size: float, depth: int) -> Iterator[_Row]:
+    alike: dict[object, list[_Row]] = defaultdict(list)
+    for row in rows:
+        is_small = row.size <= 1.1 * body_size
+        opens_chapter = parse_chapter_line(row.text) and not _PAGE_NUMBER.fullmatch(row.text)
+        if is_small and not opens_chapter:
+            alike[tuple(sorted(re.sub(r"\d+", "#", row.text).split()))].append(row)
+        else:
+            alike[row.text].append(row)
+        if is_small and depth == 0:
+            if (
+                _PAGE_NUMBER.fullmatch(row.text)
+                and not row.text.isupper()
+                and _may_count(row, pages)
+            ):
+                yield row
+            # A head that changes with each section still has a number that counts the pages.
+            for number in (
+                _END_NUMBER.findall(row.text) if not opens_chapter or len(row.pieces) > 1 else ()
+            ):
+                alike[int(number) - row.page].append(row)
+    for group in alike.values():
+        if len(group) >= max(5, pages / 8):
+            yield from group
+            continue
+        for _, level in groupby(sorted(group, key=lambda row: row.y), key=lambda r: round(r.y / 4)):
+            same = sorted(level, key=lambda row: row.page)
+            is_close = any(b.page - a.page <= 2 for a, b in pairwise(same))
+            if is_close and (len(same) > 2 or (pages <= 4 or same[0].size < body_size)):
+                yield from same
+
+
+def _may_count(row: _Row, pages: int) -> bool:
+    """A lone number far past the count of pages is more likely a year or a total."""
+    return not row.text.isdecimal() or int(row.text) < pages + 100
+
+
+def _footnotes(body: Sequence[Piece], body_size: float) -> Sequence[Piece]:
+    """Notes are in small type at the foot, and open with a mark that the text above has too."""
+    upwards = sorted(body, key=lambda piece: (piece.y, -piece.left))
+    small = list(takewhile(lambda piece: piece.size < 0.95 * body_size, upwards))[::-1]
+    above = upwards[: len(small) - 1 : -1] if small else []
+    cited = {mark for piece in above for mark in NOTE_MARK.findall(piece.text[1:])}
+    for index, piece in enumerate(small):
+        if (mark := _NOTE_START.match(piece.text)) and mark[0].translate(RAISED) in cited:
+            return small[index:]
+    return ()
