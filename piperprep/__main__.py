@@ -1,0 +1,3 @@
+from piperprep.cli.main import main
+
+main()

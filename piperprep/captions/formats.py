@@ -1,0 +1,34 @@
+"""The caption formats, by file extension."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from piperprep.captions.cues import CueStyle
+from piperprep.captions.srt import srt
+from piperprep.captions.vtt import vtt
+from piperprep.captions.word_file import word_file
+from piperprep.errors import SettingError
+from piperprep.speech.timed import Transcript
+
+FORMATS: dict[str, Callable[[Transcript, CueStyle], Iterator[str]]] = {
+    "srt": srt,
+    "vtt": vtt,
+    "json": lambda transcript, _: word_file(transcript),
+}
+DEFAULT_CAPTIONS = "srt,vtt"
+
+
+def caption_formats(captions: str | Iterable[str]) -> list[str]:
+    """Read a comma list, or a sequence, of formats."""
+    names = captions.split(",") if isinstance(captions, str) else captions
+    formats = [
+        n for n in dict.fromkeys(name.strip().lower() for name in names) if n and n != "none"
+    ]
+    if unknown := [name for name in formats if name not in FORMATS]:
+        raise SettingError(f"no caption format {unknown[0]!r}; use {', '.join(FORMATS)} or none")
+    return formats
+
+
+def write_captions(path: Path, format_: str, transcript: Transcript, style: CueStyle) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(FORMATS[format_](transcript, style))

@@ -1,0 +1,63 @@
+"""The word file: every written word with its reading, its place in the input and its times."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from piperprep.phonemes.alphabet import Alphabet
+from piperprep.speech.timed import TimedWord, Transcript
+from piperprep.text.script import Segment, Word
+
+FORMAT = 1
+
+
+def word_file(transcript: Transcript) -> Iterator[str]:
+    head = {
+        "voice": transcript.voice,
+        "language": transcript.language,
+        "sample_rate": transcript.sample_rate,
+        "duration": transcript.duration,
+    }
+    segments = (
+        {
+            "start": segment.start,
+            "end": segment.end,
+            "break": segment.break_,
+            "words": [_word(word, start=word.start, end=word.end) for word in segment.words],
+        }
+        for segment in transcript.segments
+    )
+    return _lines(head, segments)
+
+
+def phoneme_file(
+    segments: Iterable[Segment], voice: str | None, language: str, alphabet: Alphabet
+) -> Iterator[str]:
+    """Yield a word file without times, and with each word's phonemes."""
+    from piperprep.phonemes.transcription import transcribe
+
+    def entry(segment: Segment) -> dict[str, Any]:
+        sounds = transcribe(segment, alphabet, language)
+        words = [_word(word, phonemes=sounds.phonemes(i)) for i, word in enumerate(segment.words)]
+        return {"break": segment.break_, "words": words}
+
+    return _lines({"voice": voice, "language": language}, map(entry, segments))
+
+
+def _word(word: Word | TimedWord, **more: float | str) -> dict[str, Any]:
+    entry = {"text": word.text, "spoken": word.spoken, "span": word.span, **more}
+    if word.before:
+        entry["before"] = word.before
+    if word.after != " ":
+        entry["after"] = word.after
+    if word.tied:
+        entry["tied"] = True
+    return entry
+
+
+def _lines(head: Mapping[str, Any], segments: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """Yield the JSON a segment at a time, so that a book never lies in memory whole."""
+    yield json.dumps({"format": FORMAT, **head}, ensure_ascii=False)[:-1] + ', "segments": ['
+    for index, segment in enumerate(segments):
+        yield (",\n" if index else "\n") + json.dumps(segment, ensure_ascii=False)
+    yield "\n]}\n"

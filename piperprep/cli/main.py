@@ -1,0 +1,70 @@
+"""The `piperprep` command: its subcommands, and how it ends."""
+
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from piperprep.cli.prep import prep
+from piperprep.cli.speak import speak
+from piperprep.cli.voices import voices
+from piperprep.errors import PiperprepError, SettingError
+
+_FAILED, _WRONG_CALL, _INTERRUPTED = 1, 2, 130
+
+
+class _Interrupted(BaseException):
+    """Not KeyboardInterrupt, which click answers with a line of its own."""
+
+
+@click.group(
+    commands=[speak, prep, voices], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="piperprep")
+def piperprep() -> None:
+    """Read text aloud with Piper voices, with captions timed to every written word.
+
+    \b
+    Example:
+      piperprep speak chapter.txt
+    """
+
+
+def main() -> None:
+    # We run a segment on each core; BLAS threads beside ours would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    try:
+        status = piperprep.main(prog_name="piperprep", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        status = _WRONG_CALL
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except PiperprepError as error:
+        _fail(str(error), _WRONG_CALL if isinstance(error, SettingError) else _FAILED)
+    except _Interrupted:
+        _fail("interrupted", _INTERRUPTED)
+    except OSError as error:
+        # Python would try the failed write again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _fail(f"{error.filename or 'standard output'}: {error.strerror}", _FAILED)
+    sys.exit(status)
+
+
+def _interrupt(number: int, _frame: object) -> NoReturn:
+    # A second signal ends the process at once.
+    signal.signal(number, signal.SIG_DFL)
+    raise _Interrupted
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"piperprep: {' '.join(message.splitlines())}", err=True)
+    sys.exit(status)

@@ -1,0 +1,81 @@
+"""The options that several commands share, each declared once."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _number(name: str, description: str) -> Callable[[Command], Command]:
+    """Its default and range are those of `Settings`."""
+    return click.option(name, type=float, metavar="NUMBER", help=description)
+
+
+one_input = _together(
+    click.argument(
+        "path",
+        metavar="[INPUT | -]",
+        required=False,
+        type=click.Path(path_type=Path, readable=False),
+    ),
+    click.option("--text", help="Read this text instead of a file."),
+)
+
+reading = _together(
+    click.option(
+        "-v",
+        "--voice",
+        metavar="NAME",
+        help="A catalogue name or an .onnx file.  [default: the language's]",
+    ),
+    click.option(
+        "-l", "--lang", metavar="TAG", help="Such as en-US, es_MX or zh.  [default: the voice's]"
+    ),
+    click.option("--encoding", metavar="NAME", help="Of the input.  [default: detected]"),
+    click.option(
+        "--emoji",
+        type=click.Choice(["drop", "speak"], case_sensitive=False),
+        default="drop",
+        show_default=True,
+        help="Leave emoji out, or say their names.",
+    ),
+)
+
+speaking = _together(
+    click.option("--speaker", metavar="NAME", help="A name or number, in a voice with several."),
+    _number("--speed", "From 0.5 to 3.  [default: 1]"),
+    _number("--pause", "Seconds between sentences.  [default: 0.35]"),
+    _number("--expressiveness", "Scales the variety of tone, from 0 to 3.  [default: 1]"),
+    _number("--rhythm", "Scales the variety of timing, from 0 to 3.  [default: 1]"),
+    _number("--loudness", "In LUFS, from -40 to -12.  [default: -19]"),
+    click.option("--seed", type=int, help="The same seed gives the same audio.  [default: 0]"),
+    click.option("-j", "--jobs", type=int, help="Cores to use.  [default: all]"),
+    click.option(
+        "--device",
+        type=click.Choice(["cpu", "cuda"], case_sensitive=False),
+        default="cpu",
+        show_default=True,
+        help="What runs the voice.",
+    ),
+)
+
+captions = click.option(
+    "--captions", metavar="LIST", help="Any of srt,vtt,json, or none.  [default: srt,vtt]"
+)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Return the options that were set, so that the API's own defaults hold for the rest."""
+    return {name: value for name, value in options.items() if value is not None}

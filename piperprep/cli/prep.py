@@ -1,0 +1,37 @@
+"""`piperprep prep`: what will be said."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from piperprep.cli import options
+from piperprep.cli.inputs import Reading
+
+
+@click.command()
+@options.one_input
+@click.option("--json", "as_json", is_flag=True, help="Print every word, with its phonemes.")
+@options.reading
+def prep(path: Path | None, text: str | None, as_json: bool, **chosen: Any) -> None:
+    """Print what will be said, one segment a line. It needs no voice.
+
+    \b
+    Example:
+      piperprep prep --text "Dr. Lee paid $5.50."
+    """
+    from piperprep.voices.store import default_voice, describe_voice
+
+    reading = Reading.take(chosen)
+    language = describe_voice(reading.voice)[0] if reading.voice else "en-US"
+    script = reading.script(path, text, voice_language=language)
+    if as_json:
+        from piperprep.captions.word_file import phoneme_file
+
+        voice = reading.voice or default_voice(reading.lang)
+        name = Path(voice).name.removesuffix(".onnx")
+        alphabet = describe_voice(voice)[1]
+        sys.stdout.writelines(phoneme_file(script, name, script.language.tag, alphabet))
+    else:
+        sys.stdout.writelines(f"{segment.spoken}\n" for segment in script)

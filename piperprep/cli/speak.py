@@ -1,0 +1,71 @@
+"""`piperprep speak`: one input to audio and captions."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from piperprep.cli import options
+from piperprep.cli.inputs import Reading, is_file
+
+
+@click.command()
+@options.one_input
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, readable=False),
+    help="A .wav, .flac, .mp3, .ogg or .opus file, or - for WAV on standard output.  "
+    "[default: the input's name, with .wav]",
+)
+@options.captions
+@click.option("--dry-run", is_flag=True, help="Write captions and tell the length; make no audio.")
+@options.reading
+@options.speaking
+def speak(
+    path: Path | None,
+    text: str | None,
+    output: Path | None,
+    captions: str | None,
+    dry_run: bool,
+    device: str,
+    **settings: Any,
+) -> None:
+    """Read one input aloud, with captions.
+
+    \b
+    Examples:
+      piperprep speak chapter.txt
+      piperprep speak --text "Hello." -o - | aplay
+    """
+    from piperprep.captions.clock import timestamp
+    from piperprep.captions.formats import DEFAULT_CAPTIONS
+    from piperprep.jobs.outputs import Outputs
+    from piperprep.jobs.voice import Voice
+    from piperprep.speech.settings import Settings
+    from piperprep.voices.store import default_voice, describe_voice, find_voice
+
+    reading = Reading.take(settings)
+    settings = options.given(settings)
+    Settings(**settings)
+
+    name = Path(f"{path.stem if path and is_file(path) else 'speech'}.wav")
+    if output is None or is_file(output):
+        outputs = Outputs(output or name, captions or DEFAULT_CAPTIONS, dry_run=dry_run)
+    elif sys.stdout.isatty():
+        raise click.UsageError("-o - writes audio: pipe it to a player or a file")
+    else:
+        outputs = Outputs(name, captions or "none", pipe=sys.stdout.buffer, dry_run=dry_run)
+    outputs.check([path] if path else [])
+
+    # The input is read first where it can be, so that a bad one costs no download.
+    voice_name = reading.voice or default_voice(reading.lang)
+    language = find_voice(reading.voice, progress=True).config.language if reading.voice else None
+    script = reading.script(path, text, voice_language=language or describe_voice(voice_name)[0])
+    voice = Voice(find_voice(voice_name, progress=True), device=device, progress=True)
+
+    recording = voice.record(script, outputs, progress=True, **settings)
+    length = timestamp(recording.duration, ".")[:-2]
+    written = f": {', '.join(map(str, recording.files))}" if recording.files else ""
+    click.echo(f"{'About ' * dry_run}{length} of speech{written}", err=True)

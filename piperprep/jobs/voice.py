@@ -1,0 +1,146 @@
+"""A loaded voice, and the speech that it makes."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+import numpy as np
+
+from piperprep.captions.cues import CueStyle
+from piperprep.captions.formats import DEFAULT_CAPTIONS
+from piperprep.documents.document import Document
+from piperprep.jobs.outputs import Outputs, Recording, write_outputs
+from piperprep.jobs.progress import with_progress
+from piperprep.speech.narration import narrate
+from piperprep.speech.settings import Settings
+from piperprep.speech.synthesis import Synthesiser
+from piperprep.speech.timed import Part, TimedSegment, TimedWord
+from piperprep.text.preparing import Script, prepare
+from piperprep.voices.model import Model
+from piperprep.voices.store import VoiceFiles, default_voice, find_voice
+
+if TYPE_CHECKING:
+    from piperprep.speech.timed import Samples
+
+Text = str | Document | Script
+
+
+class Options(TypedDict, total=False):
+    """The fields of `Settings`, and the language of a text that is not yet prepared."""
+
+    lang: str | None
+    speaker: str | int | None
+    speed: float
+    pause: float
+    expressiveness: float
+    rhythm: float
+    loudness: float
+    seed: int
+    jobs: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Speech:
+    """A whole text's audio, in memory."""
+
+    audio: Samples
+    sample_rate: int
+    segments: tuple[TimedSegment, ...]
+    voice: str
+    language: str
+
+    @property
+    def words(self) -> list[TimedWord]:
+        return [word for segment in self.segments for word in segment.words]
+
+    @property
+    def duration(self) -> float:
+        return len(self.audio) / self.sample_rate
+
+    def save(
+        self,
+        path: Path | str,
+        captions: str | Sequence[str] = DEFAULT_CAPTIONS,
+        style: CueStyle | None = None,
+    ) -> Recording:
+        """Write the audio, in the format that its name ends in, and captions beside it."""
+        outputs = Outputs(Path(path), captions, style or CueStyle())
+        return write_outputs(
+            outputs,
+            self._parts(),
+            voice=self.voice,
+            language=self.language,
+            sample_rate=self.sample_rate,
+        )
+
+    def _parts(self) -> Iterator[Part]:
+        start = 0
+        for segment in self.segments:
+            is_last = segment is self.segments[-1]
+            end = len(self.audio) if is_last else round(segment.end * self.sample_rate)
+            yield Part(self.audio[start:end], self.sample_rate, start / self.sample_rate, segment)
+            start = end
+
+
+class Voice:
+    """A Piper voice, ready to speak. Any number of threads may use one at once."""
+
+    def __init__(self, files: VoiceFiles, *, device: str = "cpu", progress: bool = False) -> None:
+        self.config = files.config
+        self.name, self.language = self.config.name, self.config.language
+        self.sample_rate = self.config.sample_rate
+        self._model = Model(files, device=device, progress=progress)
+
+    def speak(self, text: Text, **options: Unpack[Options]) -> Speech:
+        script, synthesiser = self._set_up(text, options)
+        parts = list(narrate(script, synthesiser))
+        audio = np.concatenate([part.audio for part in parts])
+        segments = tuple(part.segment for part in parts if part.segment)
+        return Speech(audio, self.sample_rate, segments, self.name, script.language.tag)
+
+    def stream(self, text: Text, **options: Unpack[Options]) -> Generator[Part, None, None]:
+        """Yield the speech in order, as it is made, in flat memory."""
+        return narrate(*self._set_up(text, options))
+
+    def record(
+        self,
+        text: Text,
+        outputs: Outputs | Path | str,
+        *,
+        progress: bool = False,
+        **options: Unpack[Options],
+    ) -> Recording:
+        """Write audio and captions as they are made, in flat memory."""
+        outputs = outputs if isinstance(outputs, Outputs) else Outputs(Path(outputs))
+        script, synthesiser = self._set_up(text, options)
+        with closing(narrate(script, synthesiser, dry_run=outputs.dry_run)) as parts:
+            return write_outputs(
+                outputs,
+                with_progress(parts, script.document) if progress else parts,
+                voice=self.name,
+                language=script.language.tag,
+                sample_rate=self.sample_rate,
+            )
+
+    def _set_up(self, text: Text, options: Options) -> tuple[Script, Synthesiser]:
+        chosen: dict[str, Any] = dict(options)
+        lang = chosen.pop("lang", None) or self.language
+        settings = Settings(**chosen)
+        script = text if isinstance(text, Script) else prepare(text, lang)
+        return script, Synthesiser(self._model, self.config, settings)
+
+
+def load_voice(
+    voice: str | Path | None = None,
+    *,
+    lang: str | None = None,
+    device: str = "cpu",
+    progress: bool = False,
+) -> Voice:
+    """Load a voice by name or path, or the default for `lang`, downloading it if need be."""
+    files = find_voice(voice or default_voice(lang), progress=progress)
+    return Voice(files, device=device, progress=progress)

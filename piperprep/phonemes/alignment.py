@@ -1,0 +1,63 @@
+"""Find which of a segment's symbols belong to which spoken word.
+
+espeak-ng gives no offsets, merges words ("for the") and expands others ("1984"). Each word's
+sounds when said alone show where it should lie, and dynamic programming settles the borders.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+GAPS = frozenset(' .,;:?!"()¿¡。、，？！：；')
+
+_REACH = 3
+"""How many symbols a border may lie from where it is expected."""
+_OFF_GAP_COST = 1.6
+
+
+def assign_symbols(symbols: Sequence[str], alone: Sequence[Sequence[str]]) -> list[range]:
+    """Return each word's symbols, without the spaces and marks around it.
+
+    A word gets at least one, unless it has no sound alone or there are too few to go round.
+    """
+    places = [i for i, symbol in enumerate(symbols) if symbol not in GAPS]
+    sounds = [[symbol for symbol in word if symbol not in GAPS] for word in alone]
+    voiced = [i for i, word in enumerate(sounds) if word][: len(places)]
+    found: dict[int, range] = {}
+    if voiced:
+        expected = _expected_borders([symbols[i] for i in places], [sounds[i] for i in voiced])
+        gaps = {k for k, (left, right) in enumerate(pairwise(places), 1) if right - left > 1}
+        borders = pairwise([0, *_best_borders(expected, gaps, len(places)), len(places)])
+        for word, (start, end) in zip(voiced, borders, strict=True):
+            found[word] = range(places[start], places[end - 1] + 1)
+    ranges, end = [], 0
+    for word in range(len(alone)):
+        ranges.append(found.get(word, range(end, end)))
+        end = ranges[-1].stop
+    return ranges
+
+
+def _expected_borders(heard: Sequence[str], words: Sequence[Sequence[str]]) -> list[int]:
+    """Carry the borders between the lone words over to the sounds in context."""
+    alone = [symbol for word in words for symbol in word]
+    carried: list[int] = []
+    for edit in Levenshtein.opcodes(alone, heard):
+        length, heard_length = edit.src_end - edit.src_start, edit.dest_end - edit.dest_start
+        carried += [edit.dest_start + i * heard_length // length for i in range(length)]
+    return [carried[border] for border in accumulate(map(len, words[:-1]))]
+
+
+def _best_borders(expected: Sequence[int], gaps: set[int], count: int) -> list[int]:
+    """Choose rising borders between 0 and `count`, near those expected and at gaps if possible."""
+    paths: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
+    for index, target in enumerate(expected):
+        lowest, highest = min(paths) + 1, count - len(expected) + index
+        centre = min(max(target, lowest), highest)
+        extended = {}
+        for border in range(max(centre - _REACH, lowest), min(centre + _REACH, highest) + 1):
+            cost, path = min(way for previous, way in paths.items() if previous < border)
+            cost += abs(border - target) + (border not in gaps) * _OFF_GAP_COST
+            extended[border] = (cost, [*path, border])
+        paths = extended
+    return min(paths.values())[1]

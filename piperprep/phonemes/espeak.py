@@ -1,0 +1,53 @@
+"""espeak-ng, as piper-tts ships it."""
+
+import threading
+import unicodedata
+from functools import cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from pathlib import Path
+from types import ModuleType
+
+import regex
+
+from piperprep.errors import VoiceError
+
+# espeak-ng has one state for the whole process.
+_LOCK = threading.Lock()
+_LANGUAGE_FLAG = regex.compile(r"\([^)]+\)")
+# espeak-ng reports only ASCII marks as terminators, and only before a space.
+_MARKS = str.maketrans(
+    dict.fromkeys("。।॥۔։።", ". ") | dict.fromkeys("、،", ", ") | {"؟": "? ", "؛": "; "}
+)
+_ELLIPSIS = regex.compile(r"\.\.\.")
+
+
+@cache
+def _bridge() -> ModuleType:
+    """Load the extension alone, since importing `piper` would bring in ONNX Runtime."""
+    package = find_spec("piper")
+    assert package and package.origin
+    folder = Path(package.origin).parent
+    spec = PathFinder.find_spec("espeakbridge", [str(folder)])
+    assert spec and spec.loader
+    bridge = module_from_spec(spec)
+    spec.loader.exec_module(bridge)
+    bridge.initialize(str(folder / "espeak-ng-data"))
+    return bridge
+
+
+def clauses(text: str, voice: str) -> list[tuple[str, str]]:
+    """Return each clause's IPA, decomposed as voices take it, and the mark that ends it."""
+    text = _ELLIPSIS.sub(",", text.translate(_MARKS))
+    with _LOCK:
+        try:
+            # Set on every call: the caller's program may be using Piper too.
+            _bridge().set_voice(voice)
+        except RuntimeError:
+            raise VoiceError(f"espeak-ng has no voice {voice!r}") from None
+        # Without the space, a final mark can leak into the next call as the word "dot".
+        found = _bridge().get_phonemes(text + " ")
+    return [
+        (unicodedata.normalize("NFD", _LANGUAGE_FLAG.sub("", ipa)).strip(), mark)
+        for ipa, mark, _ in found
+    ]

@@ -1,0 +1,67 @@
+"""Lay a script's segments end to end, with exact silences between them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+
+import numpy as np
+
+from piperprep.errors import InputError
+from piperprep.speech.joins import FULL_SCALE
+from piperprep.speech.scheduling import in_order
+from piperprep.speech.synthesis import Clip, Request, Synthesiser
+from piperprep.speech.timed import Part, TimedSegment, TimedWord
+from piperprep.speech.word_times import Interval
+from piperprep.text.preparing import Script
+from piperprep.text.script import Segment
+
+
+def narrate(
+    script: Script, synthesiser: Synthesiser, *, dry_run: bool = False
+) -> Generator[Part, None, None]:
+    """Yield the audio in order. A dry run gives silence, with the times that speech would have."""
+    rate, settings = synthesiser.config.sample_rate, synthesiser.settings
+    # Times come from whole samples, so they cannot drift.
+    position = segment_start = pause = 0
+    with closing(in_order(_tasks(script, synthesiser, dry_run), settings.cores)) as clips:
+        for segment, clip in clips:
+            if clip.times is None and not clip.samples.size:
+                continue
+            audio = np.zeros(pause + len(clip.samples), np.float32)
+            np.divide(clip.samples, FULL_SCALE, out=audio[pause:], dtype=np.float32)
+            start, position, pause = position, position + len(audio), 0
+            timed = None
+            if clip.times is not None:
+                timed = _timed(segment, clip.times, range(segment_start, position), rate)
+                pause = round(settings.pause_after(segment.break_) * rate)
+                segment_start = position + pause
+            yield Part(audio, rate, start / rate, timed)
+    if not position:
+        raise InputError(f"{script.document.name}: nothing to say: it has no words")
+
+
+def _tasks(
+    script: Script, synthesiser: Synthesiser, dry_run: bool
+) -> Iterator[Callable[[], Iterable[tuple[Segment, Clip]]]]:
+    def run(request: Request, early: bool) -> Iterator[tuple[Segment, Clip]]:
+        clips = (
+            synthesiser.rehearse(request) if dry_run else synthesiser.render(request, early=early)
+        )
+        return ((request.segment, clip) for clip in clips)
+
+    for index, segment in enumerate(script):
+        yield partial(run, synthesiser.request(segment, script.language.tag), early=not index)
+
+
+def _timed(segment: Segment, times: list[Interval], place: range, rate: int) -> TimedSegment:
+    def seconds(offset: int) -> float:
+        # Rounded down, so that no time lies past the end of the audio.
+        return (place.start + offset) * 1000 // rate / 1000
+
+    words = tuple(
+        TimedWord(w.text, w.spoken, w.span, seconds(start), seconds(end), w.before, w.after, w.tied)
+        for w, (start, end) in zip(segment.words, times, strict=True)
+    )
+    return TimedSegment(seconds(0), seconds(len(place)), segment.break_, words)

@@ -1,0 +1,65 @@
+"""The values that the speech stage gives. Times are seconds from the start of the audio."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from piperprep.documents.traced import Span
+from piperprep.text.script import Break
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Samples = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class TimedWord:
+    """A `Word` of the script, and when it is heard."""
+
+    text: str
+    spoken: str
+    span: Span
+    start: float
+    end: float
+    before: str = ""
+    after: str = " "
+    tied: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TimedSegment:
+    start: float
+    end: float
+    break_: Break
+    words: tuple[TimedWord, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """The next stretch of audio: as a rule, the pause before a segment and then the segment."""
+
+    audio: Samples
+    sample_rate: int
+    start: float
+    segment: TimedSegment | None
+    """The segment that ends here. The first comes in several parts, so that sound starts early."""
+
+    @property
+    def words(self) -> tuple[TimedWord, ...]:
+        return self.segment.words if self.segment else ()
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """All that captions are made from."""
+
+    voice: str
+    language: str
+    sample_rate: int
+    duration: float
+    segments: Iterable[TimedSegment]
+    """Can be gone through more than once."""

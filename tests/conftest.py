@@ -1,0 +1,57 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import piperprep
+
+ROOT = Path(__file__).parent.parent
+VOICES = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"]
+
+# Voices are downloaded once, into the checkout rather than the developer's own folder.
+os.environ.setdefault("PIPERPREP_HOME", str(ROOT / ".voice_cache"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def voice():
+    return piperprep.load_voice(VOICES[0])
+
+
+@pytest.fixture(scope="session", params=VOICES)
+def each_voice(request):
+    return piperprep.load_voice(request.param)
+
+
+@pytest.fixture(scope="session")
+def example():
+    return ROOT / "examples" / "lighthouse.txt"
+
+
+@pytest.fixture
+def command():
+    return [sys.executable, "-m", "piperprep"]
+
+
+@pytest.fixture
+def run(command, tmp_path):
+    """Run the command in an empty folder. Output is bytes, and messages are text."""
+
+    def run(*arguments, stdin=b"", env=None, **more):
+        done = subprocess.run(
+            [*command, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+            **more,
+        )
+        done.stderr = done.stderr.decode(errors="replace")
+        return done
+
+    return run
