@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterable
-
-BRITISH_VOICES = frozenset({"en", "en-gb", "en-gb-x-rp"})
-AMERICAN_VOICE = "en-us"
+from functools import cache
 
 _NO_VOWEL_NEXT = "(?![ˈˌ]?[aɐɑɒeɛəɜiɪɔuʊʌ])"
 _TO_BRITISH = (
@@ -25,6 +23,7 @@ _TO_BRITISH = (
 )
 
 
+@cache
 def in_british_symbols(american: str) -> str:
     """Write an `en-us` pronunciation with the symbols of `en` alone."""
     for pattern, symbols in _TO_BRITISH:
@@ -40,9 +39,14 @@ def with_s(sound: str, *, american: bool = False) -> str:
 
 
 def replace_word(sound: str, new: str) -> str:
-    """Put `new` in the place of a whole word, keeping the "r" that links it to the next."""
-    links = sound.endswith("ɹ") and new.endswith(("ə", "ɚ", "ɜː", "ɑː", "ɔː"))
-    return new + "ɹ" if links else new
+    """Put `new` in the place of a whole word, keeping what espeak-ng made of its context."""
+    if sound.endswith("ɹ") and new.endswith(("ə", "ɚ", "ɜː", "ɑː", "ɔː")):
+        new += "ɹ"
+    elif sound.endswith("ʲ") and new.endswith(("i", "iː", "ɪ")):
+        new += "ʲ"
+    # Such as the "does" of "does not", which is unstressed.
+    is_weak_form = "ˈ" not in sound and sound.replace("ˌ", "") == new.replace("ˈ", "")
+    return sound if is_weak_form else new
 
 
 def replace_part(sound: str, known: Iterable[str], new: str, position: float) -> str:

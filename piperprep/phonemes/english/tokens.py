@@ -11,7 +11,7 @@ _TOKEN = re.compile(
     r"(?<=[^\W_])'s\b|[^\W\d_]+(?:'(?!s\b)[^\W\d_]+)*|\d[\d,.]*\d|\d|-{2,}|[-,.;:!?()\"'—–…]",
     re.IGNORECASE,
 )
-_PLAIN = str.maketrans("’‘ʼ“”«»‐‑[]", "'''\"\"\"\"--()")
+_PLAIN = str.maketrans("’‘ʼ“”«»‐‑[]", '\'\'\'""""--()')
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 

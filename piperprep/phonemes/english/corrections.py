@@ -1,0 +1,60 @@
+"""Puts the chosen readings and the American forms into espeak-ng's sounds."""
+
+from collections.abc import Iterator, Sequence
+
+from piperprep.phonemes.english.accent import Accent
+from piperprep.phonemes.english.american import american_forms
+from piperprep.phonemes.english.heteronyms import choose
+from piperprep.phonemes.english.readings import readings
+from piperprep.phonemes.english.symbols import replace_part, replace_word, with_s
+from piperprep.phonemes.english.tokens import POSSESSIVE, Token, letter_runs, tokenise
+
+
+def pronounce(
+    words: Sequence[str], sounds: Sequence[str], *, language: str, espeak_voice: str
+) -> dict[int, str]:
+    """Return new IPA, by index, for those of a segment's words that espeak-ng gets wrong.
+
+    `words` have their case and punctuation; `sounds` is espeak-ng's IPA for each, in context.
+    """
+    accent = Accent.of(language, espeak_voice)
+    if accent is None:
+        return {}
+    forms = american_forms() if accent is Accent.AMERICAN_IN_BRITISH_SYMBOLS else {}
+    runs = letter_runs(words)
+    if readings().keys().isdisjoint(runs) and forms.keys().isdisjoint(runs):
+        return {}
+    tokens = tokenise(words)
+    changed: dict[int, str] = {}
+    for at, new, known in _corrections(tokens, accent, forms):
+        index = tokens[at].word
+        if not (sound := changed.get(index, sounds[index])):
+            continue
+        word = words[index]
+        rest = word[: tokens[at].offset] + word[tokens[at].offset + len(tokens[at].text) :]
+        letters = "".join(filter(str.isalnum, rest))
+        if [token.text for token in tokens[at + 1 : at + 2]] == [POSSESSIVE]:
+            american = accent is Accent.AMERICAN
+            new, *known = (with_s(form, american=american) for form in (new, *known))
+            letters = letters[1:]
+        if letters:
+            changed[index] = replace_part(sound, known, new, tokens[at].offset / len(word))
+        else:
+            changed[index] = replace_word(sound, new)
+    return {index: sound for index, sound in changed.items() if sound != sounds[index]}
+
+
+def _corrections(
+    tokens: Sequence[Token], accent: Accent, forms: dict[str, tuple[str, str]]
+) -> Iterator[tuple[int, str, list[str]]]:
+    """Yield a token's place, its right sound, and the sounds that espeak-ng may have given it."""
+    table = readings()
+    chosen = {at: heteronym.reading for at, heteronym in choose(tokens)}
+    native = Accent.BRITISH if accent is Accent.AMERICAN_IN_BRITISH_SYMBOLS else accent
+    for at, token in enumerate(tokens):
+        if options := table.get(token.text):
+            known = [native.sound(option) for option in options]
+            yield at, accent.sound(chosen.get(at, options[0])), known
+        elif token.text in forms:
+            british, american = forms[token.text]
+            yield at, american, [british]
