@@ -3,14 +3,15 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from piperprep.documents.document import Block, Document
 from piperprep.documents.plain import read_plain
 from piperprep.documents.traced import Traced
 from piperprep.errors import SettingError
 from piperprep.text.cleaning import clean, plain_forms
-from piperprep.text.general import EMOJI, LAST_RULES
+from piperprep.text.emojis import EmojiMode as EmojiMode
+from piperprep.text.emojis import emoji_rule
+from piperprep.text.general import LAST_RULES
 from piperprep.text.language import Language, load_language, normal_tag, word_list
 from piperprep.text.punctuation import final_mark
 from piperprep.text.rules import Claim, Rule, find_claims
@@ -18,8 +19,6 @@ from piperprep.text.script import Break, Change, Segment, Sentence, join_spoken
 from piperprep.text.segments import split_segments
 from piperprep.text.sentences import split_sentences
 from piperprep.text.words import add_mark, find_words
-
-EmojiMode = Literal["drop", "speak"]
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def prepare(
 ) -> Script:
     """Work out what will be said. `skip_rules` names the rule groups to switch off."""
     language = load_language(normal_tag(lang))
-    rules = (EMOJI, *language.rules, *LAST_RULES)
+    rules = (emoji_rule(emoji, language.tag), *language.rules, *LAST_RULES)
     groups = sorted({rule.group for rule in rules})
     if unknown := sorted(set(skip_rules) - set(groups)):
         raise SettingError(f"no rule group {unknown[0]!r}; {language.tag} has {', '.join(groups)}")

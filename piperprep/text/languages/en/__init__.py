@@ -1,18 +1,48 @@
-"""English."""
+"""English: American, or British for the regions nearer to it."""
 
+from piperprep.text.forms.locale import Locale
 from piperprep.text.language import Language
-from piperprep.text.rules import Match, Rule
-
-_TITLES = {"Mr": "Mister", "Mrs": "Missus", "Dr": "Doctor"}
-
-
-def _money(price: Match) -> str:
-    from num2words import num2words
-
-    cents = f" and {num2words(int(price[2]))} cents" if price[2] else ""
-    return f"{num2words(int(price[1]))} dollars{cents}"
+from piperprep.text.languages.en import (
+    abbreviations,
+    addresses,
+    capitals,
+    codes,
+    dates,
+    links,
+    measures,
+    money,
+    numbers,
+    romans,
+    symbols,
+    times,
+    web,
+)
+from piperprep.text.languages.en.numerals import is_british
 
 
 def build(tag: str) -> Language:
-    titles = Rule("title", "abbreviations", r"\b(Mrs?|Dr)\.", lambda title: _TITLES[title[1]])
-    return Language(tag, [titles, Rule("money", "money", r"\$(\d{1,9})(?:\.(\d\d))?\b", _money)])
+    locale = Locale(
+        tag,
+        date_order="DMY" if is_british(tag) else "MDY",
+        ordinal_mark="(?i:st|nd|rd|th)",
+    )
+    # Forms with more marks of their own come first, and bare numbers and letters last.
+    rules = [
+        *web.rules(locale),
+        *money.rules(locale),
+        *dates.rules(locale),
+        *addresses.rules(locale),
+        *times.rules(locale),
+        *dates.period_rules(locale),
+        *codes.version_rules(locale),
+        *measures.rules(locale),
+        *numbers.fraction_and_ordinal_rules(locale),
+        *links.rules(locale),
+        *codes.rules(locale),
+        *numbers.rules(locale),
+        *romans.rules(locale),
+        *abbreviations.rules(locale),
+        *symbols.rules(locale),
+        *capitals.rules(locale),
+    ]
+    return Language(tag, rules)

@@ -1,0 +1,44 @@
+"""How a language and region write things."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from piperprep.text.language import table
+
+
+@dataclass(frozen=True)
+class Locale:
+    tag: str
+    decimal_mark: str = "."
+    group_marks: str = ", "
+    date_order: Literal["MDY", "DMY", "YMD"] = "DMY"
+    ordinal_mark: str = r"\."
+    """A pattern for what makes the digits before it an ordinal."""
+
+    @property
+    def code(self) -> str:
+        return self.tag.partition("-")[0]
+
+    @property
+    def region(self) -> str:
+        return self.tag.partition("-")[2]
+
+    def table(self, name: str) -> Mapping[str, tuple[str, ...]]:
+        """Map each written form in a table's first column, parted by `|`, to the other columns."""
+        return _keyed(self.code, name)
+
+    def cues(self, name: str) -> frozenset[str]:
+        """Return the words of every row in `cues.tsv` that begins with `name`."""
+        return _cues(self.code, name)
+
+
+@cache
+def _keyed(code: str, name: str) -> dict[str, tuple[str, ...]]:
+    return {written: row[1:] for row in table(code, name) for written in row[0].split("|")}
+
+
+@cache
+def _cues(code: str, name: str) -> frozenset[str]:
+    return frozenset(w for row in table(code, "cues") if row[0] == name for w in row[1].split())

@@ -1,0 +1,89 @@
+"""Phone numbers, house numbers, compass points, states and postcodes."""
+
+from piperprep.text.forms.finding import END, START, Said, as_written, form_rule
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.phones import Phone, phone_rule
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.streets import house_number_rule, postcode_rule
+from piperprep.text.languages.en import numerals
+from piperprep.text.languages.en.codes import say_code
+from piperprep.text.rules import Rule
+
+_PHONE_SHAPES = {(3, 3, 4), (1, 3, 3, 4), (3, 4), (4, 4, 4, 4)}
+_POINTS = {"N": "North", "S": "South", "E": "East", "W": "West"}
+
+
+def rules(locale: Locale) -> list[Rule]:
+    british_or_canadian = r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d"
+    point = rf"{START}(?:[NS][EW]?|[EW]){END}\.?"
+    freephone = rf"{START}1-8\d\d-(?=[\d-]*[A-Z])"
+    state = rf"(?<=\p{{Ll}},? ){START}[A-Z]{{2}}{END}"
+    return [
+        postcode_rule(locale, r"(?<=\p{L},? |: )\d{5}(?:-\d{4})?", r" \d{5}", _zip_code),
+        postcode_rule(locale, british_or_canadian, r"[A-Z\d] \d[A-Z]", say_code),
+        phone_rule(locale, _PHONE_SHAPES, _phone),
+        form_rule("phone", "phones", freephone, as_written, _freephone, locale, needs="1-8"),
+        house_number_rule(
+            locale, locale.cues("street"), lambda digits, _: numerals.label(digits, locale)
+        ),
+        form_rule(
+            "compass",
+            "addresses",
+            point,
+            as_written,
+            _compass_point,
+            locale,
+            needs=r"""[\d°'"′″] ?[NSEW]{1,2}\b| [NS][EW]\b""",
+            ending="opener",
+        ),
+        form_rule("state", "addresses", state, as_written, _state, locale, needs=r" [A-Z]{2}\b"),
+    ]
+
+
+def _phone(phone: Phone, place: Place) -> Said:
+    if tuple(map(len, phone.groups)) == (3, 4) and not place.is_near("phone"):
+        first, last = phone.groups
+        is_range = last[0] in "12" and (last.endswith("0") or int(last) - int(first) < 300)
+        if "-" not in place.written or (first != "555" and (is_range or last.endswith("00"))):
+            return None
+    zero = "oh" if numerals.is_british(place.locale.tag) else "zero"
+    groups = phone.groups
+    if len(groups) == 1 and len(groups[0]) == 10:
+        groups = (groups[0][:3], groups[0][3:6], groups[0][6:])
+    words = ", ".join("eight hundred" if g == "800" else numerals.digits(g, zero) for g in groups)
+    return f"plus {words}" if phone.is_international else words
+
+
+def _freephone(written: str, place: Place) -> Said:
+    return f"{_phone(Phone(('1', written[2:5]), False), place)}, "
+
+
+def _zip_code(runs: tuple[str, ...], place: Place) -> Said:
+    before = place.follows(r"(\p{L}+)[,:]? ")
+    states = place.locale.table("states")
+    names = {name.split()[-1] for name, *_ in states.values()}
+    if not before or not (before[1] in states or before[1] in names or place.is_near("zip")):
+        return None
+    return ", ".join(map(numerals.digits, runs))
+
+
+def _compass_point(written: str, place: Place) -> Said:
+    letters = written.rstrip(".")
+    name = "".join(_POINTS[letter] for letter in letters).capitalize()
+    if place.follows(r"""[°º] ?(?:[\d.]+['"′″] ?){0,2}"""):
+        return name
+    street = place.precedes(r"(?: (\p{Lu}\p{L}*|\d+\p{Ll}{2})){2,3}")
+    streets = place.locale.cues("street")
+    if street and place.follows(r"\d ") and any(w.lower() in streets for w in street.captures(1)):
+        return name
+    before = place.follows(r"(\p{L}+)\.?,? ")
+    return name if len(letters) == 2 and before and before[1].lower() in streets else None
+
+
+def _state(code: str, place: Place) -> Said:
+    state = place.locale.table("states").get(code)
+    if not state or not place.follows(r"\p{Lu}\p{Ll}+,? "):
+        return None
+    # A second column marks the codes that are also words or degrees.
+    is_alone = len(state) == 1 and place.follows(", ") and not place.next[:1].isupper()
+    return state[0] if is_alone or place.precedes(r",? \d{5}\b") else None

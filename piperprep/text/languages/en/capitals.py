@@ -1,0 +1,67 @@
+"""Acronyms, words merely written in capitals, and the letter A."""
+
+from piperprep.text.forms.capitals import Capitals, capitals_rule
+from piperprep.text.forms.finding import Said, as_written, form_rule, guess
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.languages.en.letters import is_pronounceable, spelled
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    letter_a = r"\bA\b(?![-'.,;:?!]|$)"
+    return [
+        capitals_rule(locale, _capitals),
+        form_rule("letter A", "capitals", letter_a, as_written, _letter_a, locale, needs=r"A\b"),
+    ]
+
+
+def _capitals(capitals: Capitals, place: Place) -> Said:
+    letters, suffix, locale = capitals.letters, capitals.suffix.lower(), place.locale
+    if respelled := locale.table("acronyms").get(letters):
+        return respelled[0] + suffix
+    word = place.written.capitalize() if place.opens_sentence else place.written.lower()
+    # Dots would take the stress off a last "I's".
+    by_letter = "-".join(letters) + "'s" if suffix else spelled(letters)
+    if suffix not in ("", "s", "'s"):
+        return word
+    is_shouted = any(_is_word(other, locale) for other in capitals.neighbours)
+    if letters in locale.cues("word_or_acronym"):
+        if place.previous.lower() in ("the", "a", "an") and (
+            letters in ("US", "IT") or not is_shouted
+        ):
+            return by_letter
+        if is_shouted or place.precedes("!"):
+            return word
+        return by_letter if letters == "US" else guess(by_letter, word)
+    if letters in locale.cues("spelled"):
+        return by_letter
+    if letters.lower() in locale.cues("short_word"):
+        return word if suffix != "s" else None
+    if len(letters) > 5 and set(letters).intersection("AEIOUY"):
+        return word if is_shouted else None
+    if not is_pronounceable(letters) or len(letters) == 2:
+        return by_letter
+    if is_shouted:
+        return word
+    return by_letter if len(letters) == 3 else None
+
+
+def _is_word(letters: str, locale: Locale) -> bool:
+    if letters in locale.cues("spelled") or letters in locale.table("acronyms"):
+        return False
+    if len(letters) > 3:
+        return is_pronounceable(letters)
+    return letters.lower() in locale.cues("short_word") and letters not in ("US", "IT")
+
+
+def _letter_a(_: str, place: Place) -> Said:
+    """Tell the letter from the article, which has a capital only in a title or at a start."""
+    is_joined = place.precedes(r" ?[&+/=]|\)") or place.follows(r"[&+/]|\w-")
+    is_named = place.is_after("letter") or place.is_after("numbered")
+    if is_named and place.previous.isupper() and place.next.isupper():
+        return None
+    if is_joined or is_named or place.next in place.locale.cues("function"):
+        return spelled("A")
+    is_inside = place.follows(r"\b\p{Ll}+ ") and not place.next[:1].isupper()
+    return spelled("A") if is_inside else None

@@ -1,0 +1,45 @@
+"""Versions and codes."""
+
+from piperprep.text.forms.codes import Version, code_rule, version_rule
+from piperprep.text.forms.finding import Said
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.numbers import parse_number
+from piperprep.text.forms.place import Place
+from piperprep.text.languages.en import numerals
+from piperprep.text.languages.en.letters import word_or_letters
+from piperprep.text.rules import Rule
+
+
+def version_rules(locale: Locale) -> list[Rule]:
+    return [version_rule(locale, _version)]
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [code_rule(locale, say_code)]
+
+
+def _version(version: Version, place: Place) -> Said:
+    parts = version.parts
+    if len(parts) == 1 and not version.has_v:
+        return None
+    if len(parts) == 4 and not version.has_v and len(parts[0]) > 1:
+        return " dot ".join(map(numerals.digits, parts))  # An IP address.
+    words = " point ".join(numerals.label(part, place.locale) for part in parts)
+    return f"version {words}" if version.has_v and place.previous.lower() != "version" else words
+
+
+def say_code(runs: tuple[str, ...], place: Place) -> str:
+    if runs[1:] in (("x",), ("X",)) and place.is_before("comparative"):
+        return f"{_run(runs[0], place.locale)} times"
+    words = [_run(run, place.locale) for run in runs]
+    if len(runs) > 2 and runs[-1] == "s":
+        words[-2:] = [numerals.plural(words[-2])]
+    return " ".join(words)
+
+
+def _run(run: str, locale: Locale) -> str:
+    if run.isalpha():
+        return word_or_letters(run, locale)
+    if "." in run and len(run) < 30:
+        return numerals.number(parse_number(run, locale), locale)
+    return " point ".join(numerals.label(part, locale) for part in run.split("."))

@@ -1,0 +1,65 @@
+"""Prices."""
+
+from dataclasses import replace
+
+from piperprep.text.forms.finding import START, Said, form_rule
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.money import Price, money_rules
+from piperprep.text.forms.place import Place
+from piperprep.text.languages.en import numerals
+from piperprep.text.languages.en.nouns import describes_noun
+from piperprep.text.rules import Match, Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    old_money = (
+        rf"{START}(?<![\d.,]\d|\d\.)(?:(?P<shillings>\d\d?)s\.?,? (?P<pence>\d\d?)d\b\.?"
+        r"|(?P<shillings>(?<=(?:£ ?[\d,]+|pounds?),? )\d\d?|1?[1-9](?=s\.))s\b\.?"
+        r"|(?P<pence>1?\d)d\.|(?P<pence>\d\d?)p\b)"
+    )
+    return [
+        *money_rules(locale, locale.table("currencies"), locale.table("scales"), _price),
+        form_rule("pence", "money", old_money, _coins, _say_coins, locale, needs=r"\d[sdp]\b"),
+    ]
+
+
+def _price(price: Price, place: Place) -> Said:
+    locale = place.locale
+    one, many, *minor = locale.table("currencies")[price.currency]
+    if price.currency.isalpha() and price.currency[0].islower() and place.written[0].isalpha():
+        return None
+    scale = f" {locale.table('scales')[price.scale][0]}" if price.scale else ""
+    is_adjective = describes_noun(place)
+    amount, cents = price.amount, price.minor_units
+    if cents is not None and (minor or not cents):
+        amount = replace(amount, whole=amount.whole or "0", decimals="")
+    else:
+        cents = 0
+    words = numerals.number(amount, locale)
+    if price.up_to:
+        words += f" to {numerals.number(price.up_to, locale)}"
+    if place.next.lower() in (one.split()[-1], many.split()[-1]) and not cents:
+        return words + scale  # "$5 million dollars"
+    is_one = amount.is_one and not scale and not price.up_to
+    words += f"{scale} {one if is_one or is_adjective else many}"
+    if not cents:
+        return words
+    change = f"{numerals.cardinal(cents, locale)} {minor[not (cents == 1 or is_adjective)]}"
+    if not amount.value:
+        return numerals.SIGNS[amount.sign] + change
+    return f"{words} and {change}"
+
+
+def _coins(match: Match) -> tuple[str, str]:
+    return match["shillings"] or "", match["pence"] or ""
+
+
+def _say_coins(coins: tuple[str, str], place: Place) -> Said:
+    if place.previous[:1].isupper() and not coins[1] and place.previous.lower() != "at":
+        return None  # "iPhone 6s."
+    names = (("shilling", "shillings"), ("penny", "pence"))
+    return " and ".join(
+        f"{numerals.cardinal(int(count), place.locale)} {name[int(count) != 1]}"
+        for count, name in zip(coins, names, strict=True)
+        if count
+    )

@@ -1,0 +1,28 @@
+"""What the words round a number say about it."""
+
+from piperprep.text.forms.place import Place
+
+
+def counts_things(place: Place) -> bool:
+    """Whether a plural noun follows, perhaps after an adjective."""
+    cues, noun = place.locale.cues, place.noun
+    if noun in cues("adjective") and (words := place.precedes(r" \p{L}+ (\p{L}+)")):
+        noun = words[1]
+    if noun in cues("plural"):
+        return True
+    is_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
+    return is_plural and noun.islower() and noun not in cues("function")
+
+
+def describes_noun(place: Place) -> bool:
+    """Whether an amount is used as an adjective, and so is singular: "a 10 km race"."""
+    cues, noun = place.locale.cues, place.next.lower()
+    if place.precedes(r"-(?!to\b)\p{L}{3}") and not place.precedes(r"-plus"):
+        return True
+    if not noun or noun in cues("function") or noun in cues("after_amount"):
+        return False
+    before = place.follows(r"(?:(\p{L}+) )?\b(\p{L}+) (?:\d[\d.]* ?[x×] ?)?")
+    if not before:
+        return False
+    word = before[1] if before[1] and before[2] in cues("adjective") else before[2]
+    return word.lower() in cues("determiner")

@@ -1,0 +1,89 @@
+"""Bare numbers, which may be counts, years or labels; ordinals; and fractions."""
+
+from piperprep.text.forms.finding import Said, guess
+from piperprep.text.forms.fractions import fraction_rule
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.numbers import Number, Ordinal, number_rules, ordinal_rule
+from piperprep.text.forms.place import Place
+from piperprep.text.languages.en import numerals
+from piperprep.text.languages.en.nouns import counts_things
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return number_rules(locale, _number, lambda digits, _: numerals.digits(digits))
+
+
+def fraction_and_ordinal_rules(locale: Locale) -> list[Rule]:
+    return [
+        fraction_rule(locale, _fraction, suffix="(?:nd|rd|th)s?"),
+        ordinal_rule(locale, _ordinal),
+    ]
+
+
+def _number(number: Number, place: Place) -> Said:
+    locale, written = place.locale, number.whole
+    count = numerals.number(number, locale)
+    if not number.is_bare or len(written) == 1:
+        return count
+    if written[0] == "0":
+        return numerals.label(written, locale)
+    if len(written) == 2:
+        return count
+    if written in ("911", "999", "112", "111") and place.is_near("phone"):
+        return numerals.digits(written)
+    is_count = counts_things(place)
+    if not is_count and place.is_labelled("serial"):
+        return numerals.digits(written)
+    if not is_count and place.is_labelled("label"):
+        return numerals.label(written, locale)
+    if len(written) == 4 and number.value < 2100:
+        return _year_or_count(number.value, place, is_count)
+    if len(written) >= 7 and not written.endswith("000") and not is_count:
+        return guess(numerals.digits(written), count)
+    return count
+
+
+def _year_or_count(value: int, place: Place, is_count: bool) -> Said:
+    year, count = numerals.year(value, place.locale), numerals.cardinal(value, place.locale)
+    if place.is_after("year") or value % 100 == 0:
+        return year
+    if place.is_after("count") and (is_count or not place.is_after("about")):
+        return count
+    if not is_count:
+        return year
+    return guess(year, count) if place.is_after("determiner") else guess(count, year)
+
+
+def _ordinal(ordinal: Ordinal, place: Place) -> str:
+    words = numerals.ordinal(ordinal.value, place.locale)
+    # "the 100th time" is "the hundredth time".
+    is_round = words.count(" ") == 1 and words.startswith("one ")
+    return words[4:] if is_round and place.is_after("determiner") else words
+
+
+def _fraction(number: Number, place: Place) -> Said:
+    assert number.fraction
+    locale, (over, under) = place.locale, number.fraction
+    if idiom := locale.table("idioms").get(place.written):
+        return idiom[0]
+    fraction = numerals.number(number, locale)
+    if number.whole or number.sign or "/" not in place.written:
+        return fraction
+    if 1000 < over < 2100 and (under - over) % 100 == 1:
+        return None  # A season, such as 1979/80.
+    score = f"{numerals.cardinal(over, locale)} out of {numerals.cardinal(under, locale)}"
+    if over <= under and place.is_near("rating") and place.next != "of":
+        return score
+    if under in (10, 100) and over <= under and not place.next:
+        return guess(score, fraction)
+    if place.written[0] == "0" or "/0" in place.written:
+        return None
+    if over >= under and not place.precedes(r" ?[-+=*×]"):
+        pair = f"{numerals.cardinal(over, locale)} {numerals.cardinal(under, locale)}"
+        if over == under or over + under == 100:
+            return pair
+        return guess(pair.replace(" ", " over ", 1) if over < 100 else fraction, fraction)
+    if over == 1 and place.previous.lower() in ("a", "an"):
+        return fraction.removeprefix("one ")
+    return fraction

@@ -1,0 +1,116 @@
+"""Roman numerals, as against "I", initials and acronyms."""
+
+from piperprep.text.forms.finding import Said, guess
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.romans import Roman, roman_rule
+from piperprep.text.languages.en import numerals
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [roman_rule(locale, locale.cues("ruler"), _roman)]
+
+
+def _roman(roman: Roman, place: Place) -> Said:
+    if roman.use == "bare" and roman.letters == "I":
+        return None
+    count = numerals.cardinal(roman.value, place.locale)
+    if roman.use == "ruler":
+        return _regnal(roman, place) if _is_regnal(roman, place) else None
+    if roman.use == "label":
+        return count if _is_label(roman, place) else None
+    if roman.use == "heading" and _is_heading(roman, place):
+        return count.capitalize()
+    return _bare(roman, place)
+
+
+def _regnal(roman: Roman, place: Place) -> str:
+    return f"the {numerals.ordinal(roman.value, place.locale).title()}"
+
+
+def _is_initial(place: Place) -> bool:
+    dotted = Place(place.text, place.start, place.end + 1, place.locale)
+    return dotted.written.endswith(".") and dotted.is_before_name
+
+
+def _is_regnal(roman: Roman, place: Place) -> bool:
+    if roman.value > 30 or (roman.letters.istitle() and roman.letters in ("Xi", "Vi")):
+        return False
+    if len(roman.letters) > 1:
+        return True
+    name = Place(place.text, place.start - len(roman.word) - 1, place.end, place.locale)
+    if roman.letters.islower() or (_is_initial(place) and not name.is_after("royal")):
+        return False
+    if roman.letters != "I" or name.is_after("royal"):
+        return True
+    if not place.next:
+        return not place.precedes(r"-|\.\.|…|—")
+    if place.is_before("after_numeral"):
+        return True
+    # "Charles I was king", against "I told Charles I was ill".
+    return place.next in ("was", "had") and (name.opens_sentence or name.is_after("reign"))
+
+
+def _is_label(roman: Roman, place: Place) -> bool:
+    letters, word = roman.letters, roman.word.lower()
+    is_division = word in place.locale.cues("division")
+    if letters.upper() == "I":
+        return _is_first(roman, place)
+    if len(letters) == 1:
+        return is_division if letters in "LC" else letters in "VXvx" and word != "type"
+    if letters.lower() in ("li", "vi", "xi") and not letters.isupper() and not is_division:
+        return False
+    return is_division or not set(letters).intersection("CDM")
+
+
+def _is_first(roman: Roman, place: Place) -> bool:
+    if roman.word.lower() == "war":
+        return bool(place.follows(r"(?i)world war "))
+    if not place.next or place.is_before("after_numeral"):
+        return not place.precedes(r"\.\.|…|, (?:for|too|myself)\b") and (
+            roman.word[0].isupper() or not place.precedes("[-—]")
+        )
+    word = Place(place.text, place.start - len(roman.word) - 1, place.end, place.locale)
+    if roman.word.lower() in place.locale.cues("graded") and not word.is_after("determiner"):
+        return True
+    return roman.word[0].isupper() and not word.is_after("determiner")
+
+
+def _is_heading(roman: Roman, place: Place) -> bool:
+    letters = roman.letters
+    if len(letters) > 1:
+        is_word = letters.lower() in place.locale.cues("numeral_or_word")
+        return not is_word and not (letters.istitle() and len(place.text) > 5)
+    if letters.upper() not in "IVX" or place.precedes(
+        r"\. \p{Lu}\.|\.\.|-+(?:\p{Ll}|I\b)|[-—]+\W*$"
+    ):
+        return False
+    if place.precedes(r"\.?$|\)"):
+        return True
+    is_title = len(place.text) < 80 and not place.text.endswith(".")
+    return bool(place.precedes(r"\. ")) and (letters in "Ii" or is_title or not _is_initial(place))
+
+
+def _bare(roman: Roman, place: Place) -> Said:
+    letters, locale = roman.letters, place.locale
+    count = numerals.cardinal(roman.value, locale)
+    if letters.islower():
+        is_item = place.follows(r"(?<!\w)\(") and place.precedes(r"\)") and letters not in "xl"
+        return count if is_item or letters in ("ii", "iii", "vii", "viii") else None
+    if len(letters) == 1 or not letters.isupper():
+        return None
+    if len(letters) > 3 and letters[0] == "M" and roman.value > 1400:
+        return numerals.year(roman.value, locale)
+    if set(letters) - set("IVX"):
+        return count if len(letters) > 3 else None
+    if place.is_before("centuries"):
+        return numerals.ordinal(roman.value, locale)
+    names = place.follows(r"(?:(\p{Lu}\p{L}*)(\.)? )?(\p{Lu}\p{L}+),? ")
+    if not names or names[3].lower() in locale.cues("opener"):
+        return None if letters in ("IV", "XX", "XXX") else count
+    is_person = names[1] and (names[2] or names[1] in locale.cues("ruler"))
+    is_person = is_person or (names[1] or "").lower() in locale.cues("royal")
+    if is_person or place.precedes(r" of \p{Lu}"):
+        return _regnal(roman, place)
+    return guess(count, _regnal(roman, place))

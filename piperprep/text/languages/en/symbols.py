@@ -1,0 +1,65 @@
+"""Symbols, and slashes between words."""
+
+from piperprep.text.forms.finding import Said
+from piperprep.text.forms.links import is_arithmetic
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.symbols import symbol_rule
+from piperprep.text.rules import Rule
+
+_OPERAND_BEFORE = r"(?:[\d)%]|\b\p{L}) ?"
+_OPERAND_AFTER = r" ?(?:[-\p{Sc}(.]?\d|\p{L}\b)"
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [symbol_rule(locale, locale.table("symbols"), _symbol)]
+
+
+def _symbol(symbol: str, place: Place) -> Said:
+    name = place.locale.table("symbols")[symbol][0]
+    match symbol:
+        case "#":
+            return _hash(place)
+        case "/":
+            return _slash(place)
+        case "©" | "(c)":
+            if place.previous.lower() == "copyright" or place.next.lower() == "copyright":
+                return ""
+            return name if symbol == "©" or place.precedes(r" [12]\d{3}\b") else None
+        case "<" | ">":
+            is_spaced = place.follows(r"\w ") and place.precedes(r" \w")
+            is_between = place.follows(_OPERAND_BEFORE) and place.precedes(_OPERAND_AFTER)
+            is_bound = place.precedes(r" ?[\p{Sc}.]?\d") and not place.precedes(r"3(?![\d%.])")
+            return name if is_between or is_bound or (is_spaced and symbol == "<") else None
+        case "~":
+            if place.follows(r"\d ?") and place.precedes(r" ?\d"):
+                return "to"
+            return name if place.precedes(r" ?\p{Sc}?\d") else None
+        case "^":
+            return name if place.follows(r"[\w)]") and place.precedes(r"[-\w(]") else None
+        case "*" | "-":
+            is_between = place.follows(_OPERAND_BEFORE) and place.precedes(_OPERAND_AFTER)
+            return name if is_between and is_arithmetic(place) else None
+    return name
+
+
+def _hash(place: Place) -> str:
+    if place.precedes(r" ?\d"):
+        return "" if place.follows(r"(?i)\b(?:number|no\.) ") else "number"
+    if place.follows(r"\b[A-G]"):
+        return "sharp"
+    return "hashtag" if place.precedes(r"\p{L}") else "hash"
+
+
+def _slash(place: Place) -> str:
+    left, right = place.follows(r"(\p{L}+)"), place.precedes(r"(\p{L}+)")
+    if not left or not right:
+        if place.follows(" ") and place.precedes(" ") and not is_arithmetic(place):
+            return ","
+        return "divided by" if place.follows(r"[\w)] ?") and is_arithmetic(place) else "slash"
+    pair, alternatives = (left[1].lower(), right[1].lower()), place.locale.cues("either")
+    if pair in (("and", "or"), ("either", "or")) or (left[1].isupper() and right[1].isupper()):
+        return " "
+    if pair[1] in place.locale.cues("per") and pair[0].endswith("s"):
+        return "per"
+    return "or" if alternatives.issuperset(pair) else "slash"

@@ -1,0 +1,70 @@
+"""Times of day and durations."""
+
+from piperprep.text.forms.finding import Said, guess
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.numbers import parse_number
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.times import Duration, Time, duration_rule, time_rules
+from piperprep.text.languages.en import numerals
+from piperprep.text.languages.en.letters import spelled
+from piperprep.text.languages.en.nouns import counts_things
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [*time_rules(locale, locale.cues("zone"), _time), duration_rule(locale, _duration)]
+
+
+def _time(time: Time, place: Place) -> Said:
+    is_certain = time.period or time.zone or place.precedes(r"(?i) o'clock")
+    if not is_certain:
+        if time.is_dotted:
+            return _dotted_time(time, place)
+        if not time.second and (place.is_near("ratio") or place.is_labelled("scripture")):
+            return None
+        if time.second and (time.hour > 24 or not place.is_after("clock")):
+            return _length(place.locale, str(time.hour), str(time.minute), time.second)
+    zone = "U.T.C" if time.zone == "Z" else spelled(time.zone)
+    return " ".join(filter(None, [_clock(time, place), spelled(time.period), zone]))
+
+
+def _dotted_time(time: Time, place: Place) -> Said:
+    is_round = time.minute is not None and time.minute % 5 == 0
+    is_measure = place.next and not place.is_before("function") and not place.is_before("when")
+    if not is_round or not time.hour or is_measure or counts_things(place):
+        return None
+    if place.precedes(r" ?[-–] ?\d\d?(?:[.:]\d\d)? ?(?i:[ap]\.?m)\b"):
+        return _clock(time, place)
+    if place.previous.lower() not in ("at", "till", "until"):
+        return None
+    clock = _clock(time, place)
+    decimal = numerals.number(parse_number(place.written, place.locale), place.locale)
+    return guess(clock, decimal) if numerals.is_british(place.locale.tag) else guess(decimal, clock)
+
+
+def _clock(time: Time, place: Place) -> str:
+    words = numerals.cardinal(time.hour, place.locale)
+    if time.minute:
+        words += f" {numerals.two_digits(time.minute)}"
+    elif not time.period and not place.precedes(r"(?i) (?:o'clock|noon|midnight)"):
+        words += " o'clock" if 1 <= time.hour <= 12 else " hundred"
+        words = "midnight" if time.hour in (0, 24) else words
+    if time.second.strip("0."):
+        words += f" and {_length(place.locale, '', '', time.second)}"
+    return words
+
+
+def _duration(duration: Duration, place: Place) -> str:
+    parts = (duration.hours, duration.minutes, duration.seconds)
+    return _length(place.locale, *(str(part or "") for part in parts))
+
+
+def _length(locale: Locale, *counts: str) -> str:
+    amounts = [
+        (parse_number(count, locale), name)
+        for count, name in zip(counts, ("hour", "minute", "second"), strict=True)
+        if count.strip("0.")
+    ]
+    parts = [f"{numerals.number(n, locale)} {name}{'s' * (not n.is_one)}" for n, name in amounts]
+    *first, last = parts or ["zero seconds"]
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,30 @@
+"""E-mail addresses, web addresses and file names."""
+
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.web import web_rules
+from piperprep.text.languages.en import numerals
+from piperprep.text.languages.en.letters import spelled, word_or_letters
+from piperprep.text.rules import Rule
+
+_MARKS = {".": "dot", "-": "dash", "_": "underscore", ":": "colon", "?": "question mark"}
+_MARKS |= {"#": "hash", "~": "tilde"}
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return web_rules(locale, locale.cues("ending"), _address)
+
+
+def _address(runs: tuple[str, ...], place: Place) -> str:
+    locale, words = place.locale, []
+    for before, run in zip(("", *runs), runs, strict=False):
+        if run.isdecimal():
+            is_label = len(run) in (1, 2, 4)
+            words.append(numerals.label(run, locale) if is_label else numerals.digits(run))
+        elif not run.isalpha():
+            words.append(_MARKS.get(run) or locale.table("symbols").get(run, ("",))[0])
+        elif before == "." and len(run) == 2 and run not in ("co", "me"):
+            words.append(spelled(run))  # A country.
+        else:
+            words.append(word_or_letters(run, locale))
+    return " ".join(filter(None, words))
