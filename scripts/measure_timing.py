@@ -22,7 +22,7 @@ _MARGIN = 0.3
 
 
 def timing_errors(voice: piperprep.Voice, texts: Iterable[str]) -> NDArray[np.float64]:
-    """Return, in ms, how late each word's start and end are. Texts with unknown words are passed."""
+    """Return, in ms, how late each word's start and end are. Skip texts with unknown words."""
     aligner = Decoder(samprate=_ALIGNER_RATE, lm=None, bestpath=False, loglevel="FATAL")
     errors = []
     for text in texts:
@@ -40,7 +40,7 @@ def timing_errors(voice: piperprep.Voice, texts: Iterable[str]) -> NDArray[np.fl
             start, end = aligned[first][0], aligned[first + len(own) - 1][1]
             errors.append((word.start - start, word.end - end))
             first += len(own)
-    return 1000 * np.array(errors)
+    return np.multiply(errors, 1000, dtype=np.float64)
 
 
 def _align(

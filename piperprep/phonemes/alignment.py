@@ -9,10 +9,13 @@ from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-GAPS = frozenset(' .,;:?!"()¿¡。、，？！：；')
+_GAPS = frozenset(' .,;:?!"()¿¡。、，？！：；')
+_STRESS = frozenset("ˈˌ")
+_MODIFIERS = frozenset("ːˑʲʰʷˤ˞") | frozenset(map(chr, range(0x300, 0x370)))
+_VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
 
-_REACH = 3
-"""How many symbols a border may lie from where it is expected."""
+_REACH = 2
+"""How many sounds a border may lie from where it is expected."""
 _OFF_GAP_COST = 1.6
 
 
@@ -21,21 +24,41 @@ def assign_symbols(symbols: Sequence[str], alone: Sequence[Sequence[str]]) -> li
 
     A word gets at least one, unless it has no sound alone or there are too few to go round.
     """
-    places = [i for i, symbol in enumerate(symbols) if symbol not in GAPS]
-    sounds = [[symbol for symbol in word if symbol not in GAPS] for word in alone]
-    voiced = [i for i, word in enumerate(sounds) if word][: len(places)]
+    heard = _sounds(symbols)
+    words = [[kind for kind, _ in _sounds(word)] for word in alone]
+    voiced = [i for i, word in enumerate(words) if word][: len(heard)]
     found: dict[int, range] = {}
     if voiced:
-        expected = _expected_borders([symbols[i] for i in places], [sounds[i] for i in voiced])
-        gaps = {k for k, (left, right) in enumerate(pairwise(places), 1) if right - left > 1}
+        places = [place for _, place in heard]
+        expected = _expected_borders([kind for kind, _ in heard], [words[i] for i in voiced])
+        gaps = {k for k, (left, right) in enumerate(pairwise(places), 1) if left.stop < right.start}
         borders = pairwise([0, *_best_borders(expected, gaps, len(places)), len(places)])
         for word, (start, end) in zip(voiced, borders, strict=True):
-            found[word] = range(places[start], places[end - 1] + 1)
+            found[word] = range(places[start].start, places[end - 1].stop)
     ranges, end = [], 0
     for word in range(len(alone)):
         ranges.append(found.get(word, range(end, end)))
         end = ranges[-1].stop
     return ranges
+
+
+def _sounds(symbols: Sequence[str]) -> list[tuple[str, range]]:
+    """Return each sound's kind, and its symbols with their marks of stress and length.
+
+    All vowels are one kind, since context changes them freely.
+    """
+    sounds: list[tuple[str, range]] = []
+    start = 0
+    for index, symbol in enumerate(symbols):
+        if symbol in _STRESS:
+            continue
+        if symbol in _MODIFIERS and sounds and sounds[-1][1].stop == index:
+            kind, place = sounds[-1]
+            sounds[-1] = kind, range(place.start, index + 1)
+        elif symbol not in _GAPS:
+            sounds.append(("a" if symbol in _VOWELS else symbol, range(start, index + 1)))
+        start = index + 1
+    return sounds
 
 
 def _expected_borders(heard: Sequence[str], words: Sequence[Sequence[str]]) -> list[int]:

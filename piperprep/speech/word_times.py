@@ -75,7 +75,9 @@ def _border(left: range, right: range, ids: Ids, signal: Signal) -> Interval:
     lead = _LEAD_WHEN_MERGED if right.start == left.stop else _LEAD
     border = starts[after_left] - round(_PAD_SHARE * pad + lead * rate)
     if signal.levels is None:
-        return border, max(border, starts[ids.firsts[right.start] - 1]) if has_mark else border
+        resumes = max(border, starts[ids.firsts[right.start] - 1])
+        pauses = has_mark or resumes - border > 1.5 * _SHORTEST_PAUSE * rate
+        return (min(starts[after_left], resumes), resumes) if pauses else (border, border)
     first = starts[ids.firsts[max(left.stop - 2, left.start)]]
     last = starts[ids.firsts[min(right.start + 2, right.stop)]]
     start, end = _longest_quiet(signal.levels[first // signal.window : last // signal.window])
