@@ -10,6 +10,7 @@ import click
 
 from piperprep.cli.prep import prep
 from piperprep.cli.speak import speak
+from piperprep.cli.store import store
 from piperprep.cli.voices import voices
 from piperprep.errors import PiperprepError, SettingError
 
@@ -21,7 +22,7 @@ class _Interrupted(BaseException):
 
 
 @click.group(
-    commands=[speak, prep, voices], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[speak, prep, store, voices], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="piperprep")
 def piperprep() -> None:

@@ -61,6 +61,11 @@ speaking = _together(
     _number("--rhythm", "Scales the variety of timing, from 0 to 3.  [default: 1]"),
     _number("--loudness", "In LUFS, from -40 to -12.  [default: -19]"),
     click.option("--seed", type=int, help="The same seed gives the same audio.  [default: 0]"),
+    click.option(
+        "--resume/--no-resume",
+        default=None,
+        help="Keep finished segments, and reuse them.  [default: on, except to speak a short text]",
+    ),
     click.option("-j", "--jobs", type=int, help="Cores to use.  [default: all]"),
     click.option(
         "--device",

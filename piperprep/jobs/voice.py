@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 
 Text = str | Document | Script
 
+_LONG_TEXT = 15_000
+"""Characters: a quarter of an hour of speech, which is worth not making twice."""
+
 
 class Options(TypedDict, total=False):
     """The fields of `Settings`, and the language of a text that is not yet prepared."""
@@ -41,6 +44,7 @@ class Options(TypedDict, total=False):
     loudness: float
     seed: int
     jobs: int | None
+    resume: bool | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +120,7 @@ class Voice:
     ) -> Recording:
         """Write audio and captions as they are made, in flat memory."""
         outputs = outputs if isinstance(outputs, Outputs) else Outputs(Path(outputs))
-        script, synthesiser = self._set_up(text, options)
+        script, synthesiser = self._set_up(text, options, to_file=not outputs.pipe)
         with closing(narrate(script, synthesiser, dry_run=outputs.dry_run)) as parts:
             return write_outputs(
                 outputs,
@@ -126,11 +130,15 @@ class Voice:
                 sample_rate=self.sample_rate,
             )
 
-    def _set_up(self, text: Text, options: Options) -> tuple[Script, Synthesiser]:
+    def _set_up(
+        self, text: Text, options: Options, *, to_file: bool = False
+    ) -> tuple[Script, Synthesiser]:
         chosen: dict[str, Any] = dict(options)
         lang = chosen.pop("lang", None) or self.language
         settings = Settings(**chosen)
         script = text if isinstance(text, Script) else prepare(text, lang)
+        if settings.resume is None and to_file:
+            settings = replace(settings, resume=len(script.document.source) > _LONG_TEXT)
         return script, Synthesiser(self._model, self.config, settings)
 
 

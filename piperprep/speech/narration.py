@@ -9,11 +9,11 @@ from functools import partial
 import numpy as np
 
 from piperprep.errors import InputError
+from piperprep.speech.clip import Clip, Interval
 from piperprep.speech.joins import FULL_SCALE
 from piperprep.speech.scheduling import in_order
-from piperprep.speech.synthesis import Clip, Request, Synthesiser
+from piperprep.speech.synthesis import Request, Synthesiser
 from piperprep.speech.timed import Part, TimedSegment, TimedWord
-from piperprep.speech.word_times import Interval
 from piperprep.text.preparing import Script
 from piperprep.text.script import Segment
 
@@ -38,6 +38,8 @@ def narrate(
                 pause = round(settings.pause_after(segment.break_) * rate)
                 segment_start = position + pause
             yield Part(audio, rate, start / rate, timed)
+    if synthesiser.store:
+        synthesiser.store.tidy()
     if not position:
         raise InputError(f"{script.document.name}: nothing to say: it has no words")
 

@@ -32,6 +32,8 @@ class Settings:
     seed: int = 0
     jobs: int | None = None
     """Cores to use. They never change the samples."""
+    resume: bool | None = None
+    """Whether finished segments are kept and reused. By default long jobs do, when writing files."""
 
     def __post_init__(self) -> None:
         for name, (lowest, highest) in RANGES.items():

@@ -5,25 +5,25 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from piperprep.phonemes.ids import Ids, to_ids
 from piperprep.phonemes.transcription import Transcription, transcribe
 from piperprep.speech.calibration import raw_loudness
+from piperprep.speech.clip import Clip, Interval
 from piperprep.speech.joins import Shaper
 from piperprep.speech.settings import Settings
-from piperprep.speech.word_times import Interval, Signal, time_words
+from piperprep.speech.store import SegmentStore
+from piperprep.speech.word_times import Signal, time_words
 from piperprep.text.script import Segment
 from piperprep.voices.config import Controls, VoiceConfig
 from piperprep.voices.model import Model, Plan
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
 _NOISE_SHARE = 0.7
 """Less noise than a voice's config asks for gives steadier narration."""
+_SOUND_VERSION = 1
+"""Raise it when this stage makes other samples or times, so that stored ones are not used."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +35,12 @@ class Request:
     ids: Ids
 
 
-@dataclass(frozen=True, slots=True)
-class Clip:
-    """A segment's samples, or the next of them. Only the last clip of a segment has times."""
-
-    samples: NDArray[np.int16]
-    times: list[Interval] | None = None
-
-
 class Synthesiser:
     """A voice with its settings. Any number of threads may use one at once."""
 
     def __init__(self, model: Model, config: VoiceConfig, settings: Settings) -> None:
         self.model, self.config, self.settings = model, config, settings
+        self.store = SegmentStore() if settings.resume else None
         speaker = config.speaker_id(settings.speaker)
         self._controls = _controls(config, settings, speaker)
         own_loudness = raw_loudness(model, config, _controls(config, Settings(), speaker))
@@ -59,6 +52,10 @@ class Synthesiser:
 
     def render(self, request: Request, *, early: bool = False) -> Iterator[Clip]:
         """Yield the segment. With `early`, samples come as soon as they are settled."""
+        key = self._key(request)
+        if self.store and (stored := self.store.get(key)):
+            yield stored
+            return
         plan = self._plan(request)
         windows, given = [], 0
         for window in self.model.render(plan):
@@ -74,7 +71,10 @@ class Synthesiser:
             self.config.sample_rate, self._id_starts(plan), kept, levels, self._shaper.window
         )
         samples = self._shaper.shape(raw[kept.start : kept.stop])
-        yield Clip(samples[given:], self._times(request, signal))
+        times = self._times(request, signal)
+        if self.store:
+            self.store.put(key, Clip(samples, times))
+        yield Clip(samples[given:], times)
 
     def rehearse(self, request: Request) -> Iterator[Clip]:
         """Yield silence as long as the segment will be, but for the trimming, with its times."""
@@ -83,6 +83,11 @@ class Synthesiser:
         kept = range(starts[1], starts[max(len(starts) - 3, 2)])
         times = self._times(request, Signal(self.config.sample_rate, starts, kept))
         yield Clip(np.zeros(len(kept), np.int16), times)
+
+    def _key(self, request: Request) -> str:
+        sound = (self.model.key, self._controls, self._shaper, self.settings.seed, request.ids)
+        words = (request.transcription.words, [len(word.text) for word in request.segment.words])
+        return hashlib.sha256(repr((_SOUND_VERSION, sound, words)).encode()).hexdigest()[:32]
 
     def _plan(self, request: Request) -> Plan:
         # Noise depends on the segment alone, so an edit elsewhere leaves its sound as it was.

@@ -15,13 +15,11 @@ import numpy as np
 
 from piperprep.phonemes.ids import Ids
 from piperprep.phonemes.transcription import Transcription
+from piperprep.speech.clip import Interval
 from piperprep.text.script import Word
 
 if TYPE_CHECKING:
     from piperprep.speech.timed import Samples
-
-Interval = tuple[int, int]
-"""A start and an end, in samples."""
 
 # Fitted to a forced aligner's word borders on three voices; see docs/timing.md.
 _LEAD, _LEAD_WHEN_MERGED = 0.010, 0.030
