@@ -33,7 +33,7 @@ class Settings:
     jobs: int | None = None
     """Cores to use. They never change the samples."""
     resume: bool | None = None
-    """Whether finished segments are kept and reused. By default long jobs do, when writing files."""
+    """Whether finished segments are kept and reused. By default, for long texts to files."""
 
     def __post_init__(self) -> None:
         for name, (lowest, highest) in RANGES.items():
