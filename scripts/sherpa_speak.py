@@ -1,11 +1,12 @@
 """The benchmark's sherpa-onnx contestant, which has no command of its own for Piper voices.
 
+It reads with the espeak-ng voice `en`, as the three benchmark voices do.
+
 Usage: sherpa_speak.py convert VOICE.onnx FOLDER | sherpa_speak.py speak FOLDER TEXT OUT.wav THREADS
 """
 
 import json
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -34,16 +35,22 @@ def speak(folder: Path, text: Path, output: Path, threads: int) -> None:
     import sherpa_onnx
     import soundfile
 
-    piper = find_spec("piper")
-    assert piper and piper.origin
+    from piperprep.phonemes.espeak import clauses
+
+    # sherpa-onnx 2 has no phonemiser, and takes a list of code points for each sentence.
+    request, sentences = sherpa_onnx.GenerationConfig(), [""]
+    for ipa, mark in clauses(text.read_text(encoding="utf-8"), "en"):
+        sentences[-1] += f"{ipa}{mark} "
+        if mark in ".?!":
+            sentences.append("")
+    request.phoneme_codepoints = [list(map(ord, s.strip())) for s in sentences if s.strip()]
     voice = sherpa_onnx.OfflineTtsVitsModelConfig(
         model=str(folder / "model.onnx"),
         tokens=str(folder / "tokens.txt"),
-        data_dir=str(Path(piper.origin).with_name("espeak-ng-data")),
     )
     model = sherpa_onnx.OfflineTtsModelConfig(vits=voice, num_threads=threads)
     engine = sherpa_onnx.OfflineTts(sherpa_onnx.OfflineTtsConfig(model=model))
-    audio = engine.generate(text.read_text(encoding="utf-8"))
+    audio = engine.generate("", request)
     soundfile.write(output, audio.samples, audio.sample_rate)
 
 
