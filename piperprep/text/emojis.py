@@ -19,6 +19,14 @@ _EMOJI = (
 _NEEDS = r"[\u20e3-\u3299\U0001f000-\U0001ffff]"
 _DROPPED = Reading("", hidden=True)
 
+EMOTICON = Rule(
+    "emoticon",
+    "emoji",
+    r"(?<!\S)(?:[:;]-?(?:\)++|\(++|[DP])(?=\s|$|[.!])|<3(?=$|[.!]| \p{Lu}))",
+    lambda _: _DROPPED,
+    needs=r"[:;]-?[()DP]|<3",
+)
+
 
 def emoji_rule(mode: EmojiMode, tag: str) -> Rule:
     if mode == "drop":

@@ -9,8 +9,8 @@ from piperprep.documents.plain import read_plain
 from piperprep.documents.traced import Traced
 from piperprep.errors import SettingError
 from piperprep.text.cleaning import clean, plain_forms
+from piperprep.text.emojis import EMOTICON, emoji_rule
 from piperprep.text.emojis import EmojiMode as EmojiMode
-from piperprep.text.emojis import emoji_rule
 from piperprep.text.general import LAST_RULES
 from piperprep.text.language import Language, load_language, normal_tag, word_list
 from piperprep.text.punctuation import final_mark
@@ -86,7 +86,7 @@ def prepare(
 ) -> Script:
     """Work out what will be said. `skip_rules` names the rule groups to switch off."""
     language = load_language(normal_tag(lang))
-    rules = (emoji_rule(emoji, language.tag), *language.rules, *LAST_RULES)
+    rules = (emoji_rule(emoji, language.tag), EMOTICON, *language.rules, *LAST_RULES)
     groups = sorted({rule.group for rule in rules})
     if unknown := sorted(set(skip_rules) - set(groups)):
         raise SettingError(f"no rule group {unknown[0]!r}; {language.tag} has {', '.join(groups)}")

@@ -1,5 +1,7 @@
 """Tidy the marks in spoken text, and tell what kind of break they make."""
 
+from functools import lru_cache
+
 import regex
 
 _CLOSERS = r"""["')》〉\s]*"""
@@ -23,15 +25,21 @@ _TIDYING = [
         (r"\s{2,}", " "),
     ]
 ]
-_ORDINARY = regex.compile(r"\"?\p{L}+(?:['-]\p{L}+)*(?:[,;:.?!]\"?)?")
+_ORDINARY = regex.compile(r"\"?\p{LC}{1,30}(?:['-]\p{LC}{1,30}){0,3}(?:[,;:.?!]\"?)?")
 _SPEAKABLE = regex.compile(r"(?V1)[[\p{L}\p{N}\p{S}&%#@§‰]--[<>^~`|\p{Sk}\u2500-\u25ff]]")
 _FINAL_MARK = regex.compile(rf"(?r)(\.\.\.|[,;:、،؛{_STOPS}])?{_CLOSERS}")
 _DASH = regex.compile(r"[—–―]|--|(?<!\S)-(?!\S)")
 
 
+@lru_cache(maxsize=8192)
+def is_ordinary(word: str) -> bool:
+    """Whether it is a word of usual length in an alphabet, with no marks to tidy."""
+    return bool(_ORDINARY.fullmatch(word))
+
+
 def tidy(spoken: str) -> str:
     """Leave one mark where there were several, commas for dashes, and no silent symbols."""
-    if not _ORDINARY.fullmatch(spoken):
+    if not is_ordinary(spoken):
         for pattern, replacement in _TIDYING:
             spoken = pattern.sub(replacement, spoken)
     return spoken.strip()

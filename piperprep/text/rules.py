@@ -54,9 +54,8 @@ def find_claims(text: str, rules: Iterable[Rule]) -> list[Claim]:
     """Return the claims on `text`, in reading order. None overlap."""
     claims: list[Claim] = []
     taken = bytearray(len(text))
-    has = cache(lambda needs: bool(compiled(needs).search(text)))
     for rule in rules:
-        if not has(rule.needs):
+        if not compiled(rule.needs).search(text):
             continue
         search = compiled(rule.pattern).search
         position = 0

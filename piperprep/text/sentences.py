@@ -16,7 +16,7 @@ def split_sentences(words: list[Word]) -> Iterator[list[Word]]:
     for index, word in enumerate(words):
         if not word.spoken:
             continue
-        if mark and not words[index - 1].tied and _ends_sentence(mark, word):
+        if mark and not words[index - 1].tied and _ends_sentence(mark, words[index - 1], word):
             yield words[start:index]
             start = index
         mark = final_mark(word.spoken)
@@ -24,5 +24,8 @@ def split_sentences(words: list[Word]) -> Iterator[list[Word]]:
         yield words[start:]
 
 
-def _ends_sentence(mark: str, following: Word) -> bool:
+def _ends_sentence(mark: str, last: Word, following: Word) -> bool:
+    # A speaker who trails off often goes on, and a dot with no space after it may be in a name.
+    if (mark in (".", "...") and not last.after) or (mark == "..." and following.text[0] == "("):
+        return False
     return is_stop(mark) and not _LOWER_CASE_START.match(following.text)

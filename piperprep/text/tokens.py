@@ -1,7 +1,7 @@
 """Cut a block into written words, and say each with the claims that touch it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import regex
 
@@ -17,18 +17,18 @@ _JOINT = regex.compile(
       (?: (?:—|―|--|…|\.\.\.) (?<=[^\s\p{{Ps}}\p{{Pi}}—―….-][—―….-]{{1,9}})
         | [。！？，、；：）》」』】।] [\p{{Pe}}\p{{Pf}}]*+ )
       \K (?=["']?{_WORD_START})
+    | \p{{Ll}}{{2}} [.?!] \K (?=\p{{Lu}}\p{{Ll}})
     | (?:{UNSPACED_LETTER}) \p{{P}}*? \K (?={_WORD_START}) (?!{UNSPACED_LETTER})
     | [\p{{L}}\p{{N}}\p{{S}}] (?<!{UNSPACED_LETTER}) \p{{P}}*?
       \K (?=[\p{{Ps}}\p{{Pi}}]*+{UNSPACED_LETTER})
     """
 )
-_MAY_HAVE_JOINT = regex.compile(r"--|\.\.\.|[^\x00-\u024f‘’“”]")
+_MAY_HAVE_JOINT = regex.compile(r"--|[.?!][.\p{Lu}]|[^\x00-\u024f‘’“”]")
 _UNSPACED_RUN = regex.compile(rf"{UNSPACED_LETTER}{{2,}}")
 _SPACE = regex.compile(" ")
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(NamedTuple):
     """Written words that are read together: one, unless a claim joins several."""
 
     tokens: list[Span]
@@ -42,6 +42,9 @@ def phrases(
     tokens = _tokens(written, claims, language)
     next_claim = 0
     for token in tokens:
+        if next_claim == len(claims) or token[1] <= claims[next_claim].start:
+            yield Phrase([token], plain[token[0] : token[1]], ())
+            continue
         joined, first_claim = [token], next_claim
         while next_claim < len(claims) and claims[next_claim].start < joined[-1][1]:
             while joined[-1][1] < claims[next_claim].end and (following := next(tokens, None)):
@@ -74,8 +77,6 @@ def _joints(written: str, language: Language) -> Iterator[int]:
 
 
 def _say(plain: str, start: int, end: int, claims: Sequence[Claim]) -> str:
-    if not claims:
-        return plain[start:end]
     pieces: list[str] = []
     for claim in claims:
         pieces += [plain[start : claim.start], claim.reading.spoken]

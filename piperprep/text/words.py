@@ -9,7 +9,7 @@ import regex
 from piperprep.documents.traced import Span, Traced
 from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.language import Language
-from piperprep.text.punctuation import is_speakable, tidy
+from piperprep.text.punctuation import is_ordinary, is_speakable, tidy
 from piperprep.text.rules import Claim
 from piperprep.text.script import Word
 from piperprep.text.tokens import Phrase, phrases
@@ -22,7 +22,7 @@ _HEAVY_CHARACTER = regex.compile(rf"[\p{{N}}\p{{S}}&%#@/]|(?P<letter>{UNSPACED_L
 
 def weight(spoken: str) -> int:
     """Estimate the phonemes in `spoken`: espeak-ng makes a word of each digit or symbol."""
-    if spoken.isascii() and spoken.isalpha():
+    if is_ordinary(spoken):
         return len(spoken) + 1
     heavy = _HEAVY_CHARACTER.finditer(spoken)
     return len(spoken) + 1 + sum(3 if match["letter"] else 7 for match in heavy)
@@ -35,9 +35,15 @@ def find_words(
     words: list[Word] = []
     before = ""
     for phrase in phrases(written.text, plain, claims, language):
-        tokens = _shown_tokens(written.text, phrase)
-        end = phrase.tokens[-1][1]
+        start, end = phrase.tokens[0][0], phrase.tokens[-1][1]
         gap = " " if written.text[end : end + 1] in " " else ""
+        if not phrase.claims and is_ordinary(phrase.spoken):
+            # Most words are such, and need none of the work below.
+            text = written.text[start:end]
+            words.append(Word(text, phrase.spoken, written.span(start, end), before, gap))
+            before = ""
+            continue
+        tokens = _shown_tokens(written.text, phrase)
         spoken = tidy(phrase.spoken)
         if tokens and is_speakable(spoken):
             if phrase.spoken.startswith(("—", "--")):

@@ -32,7 +32,9 @@ KINDS = {
     "inner": Kind(lambda _: True, "opener"),
     "before name": Kind(lambda place: place.is_before_name, "never"),
     "before number": Kind(
-        lambda place: place.precedes(r" ?(?:[#§]?[\d\p{Sc}]|[IVXL]+\b(?! \p{Ll})|[ivx]{2,}\b)"),
+        lambda place: place.precedes(
+            r" ?(?:[#§]?[\d\p{Sc}]|\p{Lu}{1,2}\d|[IVXL]+\b(?! \p{Ll})|[ivx]{2,}\b)"
+        ),
         "never",
     ),
     "before date": Kind(

@@ -26,21 +26,28 @@ def version_rule(locale: Locale, say: Wording[Version]) -> Rule:
     return form_rule(
         "version",
         "codes",
-        rf"{START}(?<!\d\.)(?P<v>[vV])?(?P<parts>\d{{1,5}}(?:\.\d{{1,5}}){{0,7}}){END}(?!\.\d)",
+        rf"{START}(?<!\d\.)(?P<v>[vV])?(?P<parts>\d{{1,5}}(?:\.(?:\d{{1,5}}|\p{{Lu}}\b)){{0,7}}){END}(?!\.\d)",
         parse,
         lambda version, place: (
             say(version, place)
-            if version.has_v or len(version.parts) > 2 or place.is_labelled("version")
+            if version.has_v
+            or len(version.parts) > 2
+            or version.parts[-1].isalpha()
+            or place.is_labelled("version")
             else None
         ),
         locale,
-        needs=r"\d\.\d|v\d",
+        needs=r"\d(?:\.[\d\p{Lu}]|(?<=v.))",
     )
 
 
 def code_runs(written: str) -> tuple[str, ...]:
     """Cut a code into its runs of letters and of digits."""
-    return tuple(compiled(r"\p{Lu}?\p{Ll}{3,}|\p{L}+|\d+(?:\.\d+)?").findall(written))
+    return tuple(
+        compiled(r"\p{Lu}?\p{Ll}{2,}|\p{L}+?(?=\p{Lu}\p{Ll}{2}|\P{L}|$)|\d+(?:\.\d+)?").findall(
+            written
+        )
+    )
 
 
 def code_rule(locale: Locale, say: Wording[tuple[str, ...]]) -> Rule:
@@ -50,5 +57,8 @@ def code_rule(locale: Locale, say: Wording[tuple[str, ...]]) -> Rule:
         runs = code_runs(match[0])
         return runs if len(runs) > 1 else None
 
-    pattern = rf"{START}(?<!\d[.,])(?=\p{{LC}}{{0,30}}\d)(?:\p{{LC}}|\d(?:\.(?=\d))?){{2,64}}+{END}"
+    pattern = (
+        rf"{START}(?<!\d[.,])(?=\p{{LC}}{{0,30}}\d)(?:\p{{LC}}|\d(?:\.(?=\d))?){{2,64}}+{END}"
+        r"(?!(?<=\d),\d{3}\b)"
+    )
     return form_rule("code", "codes", pattern, parse, say, locale, needs=r"\d\p{LC}|\p{LC}\d")

@@ -49,7 +49,7 @@ def link_rule(locale: Locale, say: Wording[Link]) -> Rule:
 
 def is_arithmetic(place: Place) -> bool:
     """Whether an equals sign or another operator is part of the same expression."""
-    operand = r"(?:[-\d.,()*/×÷−^ ]|\b\p{L}\b)*"
+    operand = r"(?:[-\d()*/×÷−^ ]|[.,](?=\d)|\b\p{L}\b)*"
     return bool(
         place.precedes(rf"{operand}(?:=|\+ ?\d)")
         or place.follows(rf"(?:=|\d ?\+){operand}")

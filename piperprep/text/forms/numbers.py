@@ -12,7 +12,7 @@ from piperprep.text.rules import Match, Rule, compiled
 FRACTION_SIGN = "[¼-¾⅐-⅞]"
 ANY_DIGIT = r"[\d¼-¾⅐-⅞]"
 # After a number, even a space away, a hyphen makes a range or a difference.
-SIGN = r"(?:(?<![^\s(\[=:,;\"'/~≈<>])(?<![\d%] )[-−–+±])"
+SIGN = r"(?:(?<![^\s(\[=:,;?!\"'/~≈<>])(?<![\d%] )[-−–+±])"
 # Not the tail of a longer number, nor of "1.2.3".
 NUMBER_START = rf"{START}(?<!\d\.)"
 
@@ -105,9 +105,8 @@ def ordinal_rule(locale: Locale, say: Wording[Ordinal]) -> Rule:
     def parse(match: Match) -> Ordinal:
         return Ordinal(parse_number(match["number"], locale).value, match["mark"])
 
-    pattern = (
-        rf"{NUMBER_START}(?P<number>{integer_pattern(locale)})(?P<mark>{locale.ordinal_mark}){END}"
-    )
+    number = rf"{NUMBER_START}(?!00)(?P<number>{integer_pattern(locale)})"
+    pattern = rf"{number}(?P<mark>{locale.ordinal_mark}){END}"
     needs = rf"\d(?:{locale.ordinal_mark})"
     return form_rule(
         "ordinal", "ordinals", pattern, parse, say, locale, needs=needs, ending="opener"

@@ -33,7 +33,8 @@ def web_rules(
         r"(?i)\b(?:(?:https?|ftp)://(?:www\.)?|www\.|(?=file://))"
         r"""(?P<address>[^\s<>"()\[\]\p{Han}，。]{1,600}(?<![.,;:!?']))"""
     )
-    bare = rf"{start}(?P<address>(?:\w{{1,40}}_)?{_HOST}(?P<ending>[a-zA-Z][a-zA-Z\d]{{1,5}})\b{_PATH})"
+    ending = r"(?P<ending>[a-zA-Z][a-zA-Z\d]{1,5})\b"
+    bare = rf"{start}(?P<address>(?:\w{{1,40}}_)?{_HOST}{ending}{_PATH})"
     return [
         form_rule("e-mail", "addresses", email, parse, say, locale, needs=r"@\w"),
         form_rule("web", "addresses", prefixed, parse, say, locale, needs=r"://|[wW]{3}\."),

@@ -18,20 +18,30 @@ def rules(locale: Locale) -> list[Rule]:
 
 
 def _abbreviation(spoken: str, place: Place) -> Said:
-    if place.written.lower() == "no." and _is_answer(place):
+    if place.written.lower() in ("no.", "no") and _is_answer(place):
         return None
     if spoken == "circa" and not place.precedes(r" ?\d{3}"):
         return None
-    if spoken == "Saint" and place.follows(r"\p{Ll} \p{Lu}\p{Ll}+ "):
+    if spoken == "versus" and place.start == 0:
+        return None
+    if spoken == "Saint" and place.follows(r"\b(?:on|in|at|along|down) \p{Lu}\p{Ll}+ "):
         return spoken if place.is_after("before_saint") else guess(spoken, "Street")
+    if spoken in ("kilometers", "kilograms") and place.previous.lower() in ("a", "one", "per"):
+        return spoken[:-1]
     return spoken
 
 
 def _is_answer(place: Place) -> bool:
     """Tell "He said no. 5 people left" from "house no. 5"."""
+    if (
+        "." not in place.written
+        and not place.previous[:1].isupper()
+        and not place.follows(r"\d,? ")
+    ):
+        return True
     digits = place.precedes(r" \d[\d,]*")
     if not digits:
-        return bool(place.precedes(r" [^\d#]"))
+        return place.written.islower() or place.opens_sentence or bool(place.follows(", "))
     if place.written.islower() and place.is_after("says"):
         return True
     number = Place(place.text, digits.start() + 1, digits.end(), place.locale)

@@ -17,7 +17,7 @@ def rules(locale: Locale) -> list[Rule]:
     british_or_canadian = r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d"
     point = rf"{START}(?:[NS][EW]?|[EW]){END}\.?"
     freephone = rf"{START}1-8\d\d-(?=[\d-]*[A-Z])"
-    state = rf"(?<=\p{{Ll}},? ){START}[A-Z]{{2}}{END}"
+    state = rf"(?<=\p{{Ll}},? ){START}[A-Z]{{2}}{END}(?![-&/])"
     return [
         postcode_rule(locale, r"(?<=\p{L},? |: )\d{5}(?:-\d{4})?", r" \d{5}", _zip_code),
         postcode_rule(locale, british_or_canadian, r"[A-Z\d] \d[A-Z]", say_code),
@@ -72,7 +72,7 @@ def _compass_point(written: str, place: Place) -> Said:
     name = "".join(_POINTS[letter] for letter in letters).capitalize()
     if place.follows(r"""[°º] ?(?:[\d.]+['"′″] ?){0,2}"""):
         return name
-    street = place.precedes(r"(?: (\p{Lu}\p{L}*|\d+\p{Ll}{2})){2,3}")
+    street = place.precedes(r"(?: (\p{Lu}\p{L}*|\d+\p{Ll}{2}|st\b|ave\b)){2,3}")
     streets = place.locale.cues("street")
     if street and place.follows(r"\d ") and any(w.lower() in streets for w in street.captures(1)):
         return name

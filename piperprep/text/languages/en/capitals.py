@@ -31,10 +31,12 @@ def _capitals(capitals: Capitals, place: Place) -> Said:
             letters in ("US", "IT") or not is_shouted
         ):
             return by_letter
-        if is_shouted or place.precedes("!"):
+        if is_shouted or place.precedes("!") or place.previous == "I":
             return word
-        return by_letter if letters == "US" else guess(by_letter, word)
-    if letters in locale.cues("spelled"):
+        is_clear = place.follows(r"[(/]") or (place.next and not place.is_before("function"))
+        return guess(by_letter, word) if letters in ("IT", "WHO") and not is_clear else by_letter
+    is_joined = len(letters) <= 3 and (place.precedes("&") or place.follows("&"))
+    if is_joined or letters in locale.cues("spelled"):
         return by_letter
     if letters.lower() in locale.cues("short_word"):
         return word if suffix != "s" else None
@@ -59,8 +61,8 @@ def _letter_a(_: str, place: Place) -> Said:
     """Tell the letter from the article, which has a capital only in a title or at a start."""
     is_joined = place.precedes(r" ?[&+/=]|\)") or place.follows(r"[&+/]|\w-")
     is_named = place.is_after("letter") or place.is_after("numbered")
-    if is_named and place.previous.isupper() and place.next.isupper():
-        return None
+    if len(place.previous) > 1 and place.previous.isupper() and place.next.isupper():
+        return "a"
     if is_joined or is_named or place.next in place.locale.cues("function"):
         return spelled("A")
     is_inside = place.follows(r"\b\p{Ll}+ ") and not place.next[:1].isupper()

@@ -6,7 +6,7 @@ from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.numbers import parse_number
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.en import numerals
-from piperprep.text.languages.en.letters import word_or_letters
+from piperprep.text.languages.en.letters import spelled, word_or_letters
 from piperprep.text.rules import Rule
 
 
@@ -22,24 +22,32 @@ def _version(version: Version, place: Place) -> Said:
     parts = version.parts
     if len(parts) == 1 and not version.has_v:
         return None
-    if len(parts) == 4 and not version.has_v and len(parts[0]) > 1:
+    if len(parts) == 4 and not version.has_v and len(parts[0]) > 1 and "".join(parts).isdecimal():
         return " dot ".join(map(numerals.digits, parts))  # An IP address.
-    words = " point ".join(numerals.label(part, place.locale) for part in parts)
+    words = " point ".join(_run(part, place.locale) for part in parts)
     return f"version {words}" if version.has_v and place.previous.lower() != "version" else words
 
 
 def say_code(runs: tuple[str, ...], place: Place) -> str:
     if runs[1:] in (("x",), ("X",)) and place.is_before("comparative"):
         return f"{_run(runs[0], place.locale)} times"
+    if runs[1:] == ("d",) and runs[0][-1] in "23" and _is_old_ordinal(runs[0], place):
+        return numerals.ordinal(int(runs[0]), place.locale)
     words = [_run(run, place.locale) for run in runs]
     if len(runs) > 2 and runs[-1] == "s":
         words[-2:] = [numerals.plural(words[-2])]
     return " ".join(words)
 
 
+def _is_old_ordinal(digits: str, place: Place) -> bool:
+    """Tell "the 3d of May" and "the 22d" from "3d printing"."""
+    is_day = place.next == "of" or place.is_after("calendar")
+    return digits.isdecimal() and (is_day or (len(digits) == 2 and place.is_after("determiner")))
+
+
 def _run(run: str, locale: Locale) -> str:
     if run.isalpha():
-        return word_or_letters(run, locale)
-    if "." in run and len(run) < 30:
+        return spelled(run) if len(run) <= 2 and run.isupper() else word_or_letters(run, locale)
+    if "." in run and len(run) < 8:
         return numerals.number(parse_number(run, locale), locale)
     return " point ".join(numerals.label(part, locale) for part in run.split("."))

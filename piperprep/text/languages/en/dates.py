@@ -40,17 +40,21 @@ def period_rules(locale: Locale) -> list[Rule]:
 
 
 def _date(date: Date, place: Place) -> Said:
-    if date.month_name.lower() in place.locale.cues("month_or_word") and not date.year:
-        has_ordinal = any(mark in place.written for mark in ("st ", "nd ", "rd ", "th "))
-        has_ordinal |= place.written.endswith(("st", "nd", "rd", "th"))
-        if date.month_name.islower() and not (has_ordinal and not date.is_day_first):
-            return None
+    if date.month_name in place.locale.cues("month_or_word") and _is_verb(date, place):
+        return None
     if date.month_name and not date.year and not date.is_day_first and _counts(place):
         return None
     spoken = _say_date(date, place)
     if date.is_ambiguous and date.day:
         return guess(spoken, _say_date(replace(date, month=date.day, day=date.month), place))
     return spoken
+
+
+def _is_verb(date: Date, place: Place) -> bool:
+    """Tell "only 5 may come" and "they march 20 miles" from dates in lower case."""
+    if date.year or not place.next or " of " in place.written:
+        return False
+    return date.is_day_first or place.written[-1].isdigit()
 
 
 def _counts(place: Place) -> bool:
@@ -79,7 +83,8 @@ def _decade(groups: tuple[str, ...], place: Place) -> Said:
     if "'s" in place.written and not digits.endswith("0"):
         return f"{words}'s"
     decade = numerals.plural(words)
-    if len(digits) == 4 or "'" in place.written or place.is_after("decade"):
+    is_plural = "'" in place.written or place.follows(r"\p{Lu}-")
+    if len(digits) == 4 or is_plural or place.is_after("decade"):
         return "two thousands" if digits == "00" else decade
     if place.is_after("seconds") and place.previous != "in":
         return None

@@ -25,6 +25,8 @@ def is_pronounceable(letters: str) -> bool:
     parts = compiled(r"([^aeiouy]*)[aeiouy](?:.*[aeiouy])?([^aeiouy]*)").fullmatch(letters.lower())
     if not letters.isascii():
         return True
+    if letters[:2].lower() in ("aa", "ii", "uu") and len(letters) < 5:
+        return False
     return bool(
         parts and compiled(_ONSET).fullmatch(parts[1]) and compiled(_CODA).fullmatch(parts[2])
     )
@@ -32,12 +34,14 @@ def is_pronounceable(letters: str) -> bool:
 
 def word_or_letters(letters: str, locale: Locale) -> str:
     """Say a run of letters from a code or an address."""
+    if not letters.isascii():
+        return letters
     if letters.lower() in locale.cues("short_word"):
         return letters.lower() if letters.isupper() else letters
     if letters.upper() in locale.table("acronyms"):
         return locale.table("acronyms")[letters.upper()][0]
     is_short = len(letters) <= (3 if letters.isupper() else 2)
-    if is_short or letters.upper() in locale.cues("spelled"):
+    if is_short or letters in locale.cues("spelled"):
         return spelled(letters)
     has_vowel = not set(letters.lower()).isdisjoint("aeiouy")
     is_word = is_pronounceable(letters) or (len(letters) > 4 and has_vowel)

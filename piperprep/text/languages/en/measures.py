@@ -56,18 +56,10 @@ def _is_unit(measure: Measure, place: Place) -> bool:
     if measure.per or not symbol[0].isalpha():
         return True
     if symbol in ("in", "in."):
-        is_short = symbol == "in." and not place.ends_sentence("capital")
-        is_size = place.precedes(r" (?:[x×] |by \d|long|wide|tall|thick|deep|high)")
-        is_year = measure.amount.is_bare and len(measure.amount.whole) == 4
-        return bool(not measure.gap or place.follows(r"f(?:ee|oo)?t\.? ")) or (
-            not is_year and bool(is_short or is_size or measure.amount.fraction and "." in symbol)
-        )
+        return _is_inches(measure, place)
     if symbol == "st":
-        return (
-            not place.written.endswith("1st")
-            and not place.next[:1].isupper()
-            and (numerals.is_british(place.locale.tag))
-        )
+        is_street = place.written.endswith("1st") or place.next[:1].isupper()
+        return not is_street and numerals.is_british(place.locale.tag)
     if len(symbol.rstrip(".")) > 1:
         return True
     if measure.gap == "-" or place.is_labelled("label") or place.is_after("numbered"):
@@ -82,6 +74,19 @@ def _is_unit(measure: Measure, place: Place) -> bool:
     return True
 
 
+def _is_inches(measure: Measure, place: Place) -> bool:
+    amount = measure.amount
+    if not measure.gap or place.follows(r"f(?:ee|oo)?t\.? "):
+        return True
+    if amount.is_bare and len(amount.whole) == 4:
+        return False
+    if place.written.endswith(".") and not place.ends_sentence("capital"):
+        return True
+    if not amount.is_whole and not place.precedes(r" \w"):
+        return True
+    return bool(place.precedes(r" (?:[x×] |by \d|long|wide|tall|thick|deep|high)"))
+
+
 def _say(measure: Measure, place: Place) -> str:
     locale, amount = place.locale, measure.amount
     words = numerals.number(amount, locale) + (f" {measure.scale}" if measure.scale else "")
@@ -90,8 +95,8 @@ def _say(measure: Measure, place: Place) -> str:
     unit = _unit(measure.unit, is_one, locale)
     if amount.fraction and not amount.whole and measure.unit.symbol != "%":
         unit = _unit(measure.unit, True, locale)
-        if is_adjective:
-            words = words.removeprefix("one ")
+        if is_adjective or (unit == "inch" and place.next and not place.is_before("function")):
+            words = words.removeprefix("one ").removesuffix("s")
         else:
             words = "half" if amount.fraction == (1, 2) else f"{words} of"
             unit = numerals.with_article(unit)

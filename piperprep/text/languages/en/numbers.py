@@ -24,6 +24,10 @@ def fraction_and_ordinal_rules(locale: Locale) -> list[Rule]:
 def _number(number: Number, place: Place) -> Said:
     locale, written = place.locale, number.whole
     count = numerals.number(number, locale)
+    if not written and len(number.decimals) in (2, 3) and place.is_near("gun"):
+        return numerals.label(number.decimals, locale)
+    if place.written == "0" and _is_british_score(place):
+        return "nil"
     if not number.is_bare or len(written) == 1:
         return count
     if written[0] == "0":
@@ -37,6 +41,8 @@ def _number(number: Number, place: Place) -> Said:
         return numerals.digits(written)
     if not is_count and place.is_labelled("label"):
         return numerals.label(written, locale)
+    if len(written) == 3 and place.previous.lower() in ("in", "year") and _stands_alone(place):
+        return numerals.year(number.value, locale)
     if len(written) == 4 and number.value < 2100:
         return _year_or_count(number.value, place, is_count)
     if len(written) >= 7 and not written.endswith("000") and not is_count:
@@ -44,14 +50,28 @@ def _number(number: Number, place: Place) -> Said:
     return count
 
 
+def _is_british_score(place: Place) -> bool:
+    is_pair = place.follows(r"\d[-–]") or place.precedes(r"[-–]\d")
+    return bool(is_pair) and numerals.is_british(place.locale.tag) and place.is_near("score")
+
+
+def _stands_alone(place: Place) -> bool:
+    """Tell "in 597 he" from "in 597 cases", "in 597 of them" and "one in 597"."""
+    if place.follows(r"(?:\d|\bone) in ") or place.next == "of":
+        return False
+    return not place.next or place.is_before("function")
+
+
 def _year_or_count(value: int, place: Place, is_count: bool) -> Said:
     year, count = numerals.year(value, place.locale), numerals.cardinal(value, place.locale)
-    if place.is_after("year") or value % 100 == 0:
+    if place.is_after("year") or value % 100 == 0 or place.precedes(r"[-–/]\d\d\b"):
         return year
     if place.is_after("count") and (is_count or not place.is_after("about")):
         return count
     if not is_count:
         return year
+    if 1900 < value < 2040:
+        return year if place.is_after("determiner") else guess(year, count)
     return guess(year, count) if place.is_after("determiner") else guess(count, year)
 
 

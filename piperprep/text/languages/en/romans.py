@@ -89,7 +89,9 @@ def _is_heading(roman: Roman, place: Place) -> bool:
     if place.precedes(r"\.?$|\)"):
         return True
     is_title = len(place.text) < 80 and not place.text.endswith(".")
-    return bool(place.precedes(r"\. ")) and (letters in "Ii" or is_title or not _is_initial(place))
+    return bool(place.precedes(r"\. ")) and (
+        letters in "Iivx" or is_title or not _is_initial(place)
+    )
 
 
 def _bare(roman: Roman, place: Place) -> Said:
@@ -97,6 +99,7 @@ def _bare(roman: Roman, place: Place) -> Said:
     count = numerals.cardinal(roman.value, locale)
     if letters.islower():
         is_item = place.follows(r"(?<!\w)\(") and place.precedes(r"\)") and letters not in "xl"
+        is_item = is_item and not (letters == "v" and place.follows(r"\p{L} \("))
         return count if is_item or letters in ("ii", "iii", "vii", "viii") else None
     if len(letters) == 1 or not letters.isupper():
         return None
@@ -108,7 +111,8 @@ def _bare(roman: Roman, place: Place) -> Said:
         return numerals.ordinal(roman.value, locale)
     names = place.follows(r"(?:(\p{Lu}\p{L}*)(\.)? )?(\p{Lu}\p{L}+),? ")
     if not names or names[3].lower() in locale.cues("opener"):
-        return None if letters in ("IV", "XX", "XXX") else count
+        is_item = place.written.endswith(".")
+        return None if letters in ("IV", "XX", "XXX") and not is_item else count
     is_person = names[1] and (names[2] or names[1] in locale.cues("ruler"))
     is_person = is_person or (names[1] or "").lower() in locale.cues("royal")
     if is_person or place.precedes(r" of \p{Lu}"):

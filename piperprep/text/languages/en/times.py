@@ -39,7 +39,8 @@ def _dotted_time(time: Time, place: Place) -> Said:
         return None
     clock = _clock(time, place)
     decimal = numerals.number(parse_number(place.written, place.locale), place.locale)
-    return guess(clock, decimal) if numerals.is_british(place.locale.tag) else guess(decimal, clock)
+    is_likely = numerals.is_british(place.locale.tag) or time.hour > 12
+    return guess(clock, decimal) if is_likely else guess(decimal, clock)
 
 
 def _clock(time: Time, place: Place) -> str:

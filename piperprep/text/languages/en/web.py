@@ -23,8 +23,8 @@ def _address(runs: tuple[str, ...], place: Place) -> str:
             words.append(numerals.label(run, locale) if is_label else numerals.digits(run))
         elif not run.isalpha():
             words.append(_MARKS.get(run) or locale.table("symbols").get(run, ("",))[0])
-        elif before == "." and len(run) == 2 and run not in ("co", "me"):
-            words.append(spelled(run))  # A country.
+        elif before == "." and len(run) == 2:
+            words.append(run if run in ("co", "me") else spelled(run))  # A country.
         else:
             words.append(word_or_letters(run, locale))
     return " ".join(filter(None, words))
