@@ -1,11 +1,14 @@
 """Where piperprep keeps its files, and how it writes them whole or not at all."""
 
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
-from piperprep.errors import OutputError
+from piperprep.errors import OutputError, SettingError
 
 
 def home() -> Path:
@@ -28,18 +31,77 @@ def writing(path: Path | str) -> Iterator[None]:
         raise OutputError(f"{path}: cannot write: {error.strerror or error}") from error
 
 
+def check_outputs(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse an output that is a folder, or would replace an input."""
+    sources = [source for source in inputs if source.exists()]
+    for path in paths:
+        with writing(path):
+            if path.is_dir():
+                raise OutputError(f"{path}: cannot write: it is a folder")
+            if path.exists() and any(map(path.samefile, sources)):
+                raise SettingError(f"{path}: this output would overwrite the input; use -o")
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` only if the block succeeds."""
-    temporary = path.with_name(f".piperprep-{os.urandom(6).hex()}.part")
-    try:
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _sweep_once(path.parent.absolute())
+        with _claim(path.parent) as temporary:
             temporary.touch()
             yield temporary
             with temporary.open("rb+") as finished:
                 os.fsync(finished.fileno())
             temporary.replace(path)
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
+
+
+def sweep(folder: Path) -> None:
+    """Delete the temporary files of runs that were killed, and none of those still going."""
+    for marker in folder.glob(".piperprep-*.lock"):
+        with suppress(OSError), marker.open("rb+") as held:
+            _hold(held, wait=False)
+            if sys.platform == "win32":
+                held.close()  # Windows deletes no open file.
+            _remove(marker)
+
+
+_sweep_once = cache(sweep)
+
+
+@contextmanager
+def _claim(folder: Path) -> Iterator[Path]:
+    """Yield a new temporary name, with a marker beside it that is held while this process lives.
+
+    The file itself is not locked, since network shares then refuse an encoder's writes.
+    """
+    while True:
+        marker = folder / f".piperprep-{os.urandom(6).hex()}.lock"
+        try:
+            with marker.open("xb") as held:
+                # Where the file system has no locks, no sweep can get one either.
+                with suppress(OSError):
+                    _hold(held, wait=True)
+                if marker.exists():  # Or a sweep came between its making and its locking.
+                    yield marker.with_suffix(".part")
+                    return
+        finally:
+            with suppress(OSError):
+                _remove(marker)
+
+
+def _remove(marker: Path) -> None:
+    marker.with_suffix(".part").unlink(missing_ok=True)
+    marker.unlink(missing_ok=True)
+
+
+def _hold(file: BinaryIO, *, wait: bool) -> None:
+    """Lock a file until it is closed. `filelock` takes too long to import for every `speak`."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(file.fileno(), msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))

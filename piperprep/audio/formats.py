@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from piperprep.audio.compressed import write_compressed
+from piperprep.audio.encoded import FLAC, M4B, MP3, OPUS
+from piperprep.audio.tags import Tags
+from piperprep.audio.vorbis import write_vorbis
 from piperprep.audio.wav import write_wav
 from piperprep.errors import SettingError
 
 if TYPE_CHECKING:
     from piperprep.speech.timed import Samples
 
-    AudioWriter = Callable[[Path, Iterable[Samples], int], None]
+    AudioWriter = Callable[[Path, Iterable[Samples], int, Tags], None]
 
 WRITERS: dict[str, AudioWriter] = {
     ".wav": write_wav,
-    ".flac": partial(write_compressed, container="FLAC", codec="PCM_16"),
-    ".mp3": partial(write_compressed, container="MP3", codec="MPEG_LAYER_III"),
-    ".ogg": partial(write_compressed, container="OGG", codec="VORBIS"),
-    ".opus": partial(write_compressed, container="OGG", codec="OPUS"),
+    ".flac": FLAC,
+    ".mp3": MP3,
+    ".ogg": write_vorbis,
+    ".opus": OPUS,
+    ".m4a": M4B,
+    ".m4b": M4B,
 }
 
 

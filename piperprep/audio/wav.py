@@ -9,48 +9,58 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
+from piperprep.audio.tags import Tags
 from piperprep.speech.joins import FULL_SCALE
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from piperprep.speech.timed import Samples
 
 LARGEST_RIFF = 0xFFFFFFFF
 _UNKNOWN = 0xFFFFFFFF
 _DS64 = struct.Struct("<QQQI")
+_INFO = {"title": b"INAM", "artist": b"IART", "album": b"IPRD", "track": b"IPRT"}
 
 
-def write_wav(path: Path, audio: Iterable[Samples], sample_rate: int) -> None:
+def write_wav(path: Path, audio: Iterable[Samples], sample_rate: int, tags: Tags) -> None:
     """Write plain WAV, or RF64 (EBU Tech 3306) if the audio outgrows WAV's 32-bit sizes."""
     with path.open("wb") as file:
-        file.write(_file_header(sample_rate, 0))
-        size = sum(file.write(_pcm(samples)) for samples in audio)
+        file.write(_file_header(sample_rate, 0, tags))
+        size = sum(file.write(to_pcm(samples).data) for samples in audio)
         file.seek(0)
-        file.write(_file_header(sample_rate, size))
+        file.write(_file_header(sample_rate, size, tags))
 
 
 def stream_wav(stream: BinaryIO, audio: Iterable[Samples], sample_rate: int) -> None:
     """Write WAV of unknown length, which players read to its end."""
     header = _header(b"RIFF", _UNKNOWN, b"", sample_rate, _UNKNOWN)
     for samples in audio:
-        stream.write(header + _pcm(samples))
+        stream.write(header + to_pcm(samples).tobytes())
         stream.flush()
         header = b""
 
 
-def _pcm(samples: Samples) -> bytes:
-    return (
-        np.clip(np.rint(samples * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1).astype("<i2").tobytes()
-    )
+def to_pcm(samples: Samples) -> NDArray[np.int16]:
+    scaled = samples * np.float32(FULL_SCALE)
+    return np.rint(scaled, out=scaled).clip(-FULL_SCALE, FULL_SCALE - 1, out=scaled).astype("<i2")
 
 
-def _file_header(sample_rate: int, size: int) -> bytes:
+def _file_header(sample_rate: int, size: int, tags: Tags) -> bytes:
     # The JUNK chunk keeps room for the 64-bit sizes.
-    junk = _chunk(b"JUNK", bytes(_DS64.size))
-    riff_size = len(_header(b"", 0, junk, sample_rate, 0)) - 8 + size
+    junk, info = _chunk(b"JUNK", bytes(_DS64.size)), _info(tags)
+    riff_size = len(_header(b"", 0, junk + info, sample_rate, 0)) - 8 + size
     if riff_size < LARGEST_RIFF:
-        return _header(b"RIFF", riff_size, junk, sample_rate, size)
+        return _header(b"RIFF", riff_size, junk + info, sample_rate, size)
     sizes = _chunk(b"ds64", _DS64.pack(riff_size, size, size // 2, 0))
-    return _header(b"RF64", _UNKNOWN, sizes, sample_rate, _UNKNOWN)
+    return _header(b"RF64", _UNKNOWN, sizes + info, sample_rate, _UNKNOWN)
+
+
+def _info(tags: Tags) -> bytes:
+    texts = {_INFO[name]: text.encode() for name, text in tags.text.items() if name in _INFO}
+    # Each text ends in a zero, and each chunk on an even byte.
+    chunks = b"".join(_chunk(name, text + bytes(2 - len(text) % 2)) for name, text in texts.items())
+    return chunks and _chunk(b"LIST", b"INFO" + chunks)
 
 
 def _header(kind: bytes, riff_size: int, first: bytes, sample_rate: int, size: int) -> bytes:

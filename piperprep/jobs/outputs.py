@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import pickle
 import tempfile
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, BinaryIO
 
 from piperprep.audio.formats import audio_writer
+from piperprep.audio.tags import Tags
 from piperprep.audio.wav import stream_wav
-from piperprep.captions.cues import CueStyle
-from piperprep.captions.formats import DEFAULT_CAPTIONS, caption_formats, write_captions
-from piperprep.errors import OutputError, SettingError
-from piperprep.files import atomic, writing
-from piperprep.speech.timed import Part, TimedSegment, Transcript
+from piperprep.captions.formats import DEFAULT_CAPTIONS, caption_formats
+from piperprep.captions.saving import write_captions
+from piperprep.captions.style import CueStyle
+from piperprep.documents.document import Document
+from piperprep.files import atomic, check_outputs, writing
+from piperprep.speech.timed import ChapterStart, Part, TimedSegment, Transcript
 
 if TYPE_CHECKING:
+    from piperprep.audio.formats import AudioWriter
     from piperprep.speech.timed import Samples
 
 
@@ -34,6 +38,9 @@ class Outputs:
     """Takes the audio, as WAV, instead of the file."""
     dry_run: bool = False
     """Write the captions alone."""
+    tags: Tags = field(default_factory=Tags)
+    writer: AudioWriter | None = None
+    """Encodes the audio, instead of the usual one for its extension."""
 
     @property
     def caption_files(self) -> dict[str, Path]:
@@ -47,13 +54,7 @@ class Outputs:
     def check(self, inputs: Iterable[Path] = ()) -> None:
         """Refuse, before any work is done, what cannot be written or would replace an input."""
         audio_writer(self.audio)
-        sources = [source for source in inputs if source.exists()]
-        for path in self.files:
-            with writing(path):
-                if path.is_dir():
-                    raise OutputError(f"{path}: cannot write: it is a folder")
-                if path.exists() and any(map(path.samefile, sources)):
-                    raise SettingError(f"{path}: this output would overwrite the input; use -o")
+        check_outputs(self.files, inputs)
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,15 @@ class Recording:
 
 
 def write_outputs(
-    outputs: Outputs, parts: Iterable[Part], *, voice: str, language: str, sample_rate: int
+    outputs: Outputs,
+    parts: Iterable[Part],
+    *,
+    voice: str,
+    language: str,
+    sample_rate: int,
+    document: Document | None = None,
 ) -> Recording:
+    """`document` is what the parts speak. It gives the page its title and chapters."""
     outputs.check()
     with ExitStack() as stack:
         temporary = {path: stack.enter_context(atomic(path)) for path in outputs.files}
@@ -79,12 +87,32 @@ def write_outputs(
             elif outputs.pipe:
                 stream_wav(outputs.pipe, audio, sample_rate)
             else:
-                audio_writer(outputs.audio)(temporary[outputs.audio], audio, sample_rate)
-        transcript = Transcript(voice, language, sample_rate, spool.duration, spool)
+                write = outputs.writer or audio_writer(outputs.audio)
+                write(temporary[outputs.audio], audio, sample_rate, outputs.tags)
+        transcript = Transcript(
+            voice, language, sample_rate, spool.duration, spool, audio=outputs.audio
+        )
+        if document and outputs.caption_files.keys() & {"json", "html"}:
+            starts = tuple(chapter_starts(document, spool))
+            transcript = replace(transcript, title=document.title, chapters=starts)
         for name, path in outputs.caption_files.items():
             with writing(path):
                 write_captions(temporary[path], name, transcript, outputs.style)
     return Recording(tuple(outputs.files), spool.duration)
+
+
+def chapter_starts(document: Document, segments: Iterable[TimedSegment]) -> Iterator[ChapterStart]:
+    """Yield when each chapter's first word is heard. A text that is all one chapter has none."""
+    from piperprep.documents.chapters import chapters
+
+    found = chapters(document)
+    places = [chapter.document.blocks[0].start for chapter in found]
+    reached = 0
+    for segment in segments if len(found) > 1 else ():
+        count = bisect_right(places, segment.words[0].span[0])
+        if count > reached:
+            reached = count
+            yield ChapterStart(found[count - 1].title, segment.start)
 
 
 class _Spool:
@@ -99,7 +127,8 @@ class _Spool:
             if part.segment:
                 pickle.dump(part.segment, self._file)
                 self._count += 1
-                self.duration = part.segment.end
+            samples = round(part.start * part.sample_rate) + len(part.audio)
+            self.duration = samples * 1000 // part.sample_rate / 1000
             yield part.audio
 
     def __iter__(self) -> Iterator[TimedSegment]:

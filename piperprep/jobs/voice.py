@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
-from piperprep.captions.cues import CueStyle
 from piperprep.captions.formats import DEFAULT_CAPTIONS
+from piperprep.captions.style import CueStyle
 from piperprep.documents.document import Document
 from piperprep.jobs.outputs import Outputs, Recording, write_outputs
 from piperprep.jobs.progress import with_progress
@@ -56,6 +56,7 @@ class Speech:
     segments: tuple[TimedSegment, ...]
     voice: str
     language: str
+    document: Document
 
     @property
     def words(self) -> list[TimedWord]:
@@ -79,6 +80,7 @@ class Speech:
             voice=self.voice,
             language=self.language,
             sample_rate=self.sample_rate,
+            document=self.document,
         )
 
     def _parts(self) -> Iterator[Part]:
@@ -97,14 +99,15 @@ class Voice:
         self.config = files.config
         self.name, self.language = self.config.name, self.config.language
         self.sample_rate = self.config.sample_rate
-        self._model = Model(files, device=device, progress=progress)
+        self.model = Model(files, device=device, progress=progress)
 
     def speak(self, text: Text, **options: Unpack[Options]) -> Speech:
         script, synthesiser = self._set_up(text, options)
         parts = list(narrate(script, synthesiser))
         audio = np.concatenate([part.audio for part in parts])
         segments = tuple(part.segment for part in parts if part.segment)
-        return Speech(audio, self.sample_rate, segments, self.name, script.language.tag)
+        language = script.language.tag
+        return Speech(audio, self.sample_rate, segments, self.name, language, script.document)
 
     def stream(self, text: Text, **options: Unpack[Options]) -> Generator[Part, None, None]:
         """Yield the speech in order, as it is made, in flat memory."""
@@ -128,6 +131,7 @@ class Voice:
                 voice=self.name,
                 language=script.language.tag,
                 sample_rate=self.sample_rate,
+                document=script.document,
             )
 
     def _set_up(
@@ -139,7 +143,7 @@ class Voice:
         script = text if isinstance(text, Script) else prepare(text, lang)
         if settings.resume is None and to_file:
             settings = replace(settings, resume=len(script.document.source) > _LONG_TEXT)
-        return script, Synthesiser(self._model, self.config, settings)
+        return script, Synthesiser(self.model, self.config, settings)
 
 
 def load_voice(

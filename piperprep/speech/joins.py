@@ -50,7 +50,8 @@ class Shaper:
         return range(max(start, 0), min(end, len(raw)))
 
     def shape(self, kept: Samples) -> NDArray[np.int16]:
-        audio = self._limit(kept * np.float64(10 ** ((self.loudness - self.raw_loudness) / 20)))
+        gain = np.float64(10 ** ((self.loudness - self.raw_loudness) / 20))
+        audio = limited(kept * gain, _CEILING, self.window)
         for edge, seconds in ((audio, FADE_IN), (audio[::-1], FADE_OUT)):
             length = min(self._samples(seconds), len(audio))
             edge[:length] *= np.linspace(0, 1, length, endpoint=False)
@@ -62,18 +63,18 @@ class Shaper:
         unsettled = self._samples(FADE_OUT) + (2 * _LIMITER_REACH + 2) * self.window
         return self.shape(raw[kept.start : kept.stop])[:-unsettled]
 
-    def _limit(self, audio: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Turn down the few peaks that pass the ceiling, without touching the rest."""
-        if not audio.size or np.abs(audio).max() <= _CEILING:
-            return audio
-        starts = np.arange(0, len(audio), self.window)
-        peaks = np.maximum.reduceat(np.abs(audio), starts)
-        gains = np.pad(_CEILING / np.maximum(peaks, _CEILING), 2 * _LIMITER_REACH, "edge")
-        # The hold is wider than the smoothing, so no smoothed gain exceeds what its peak allows.
-        held = sliding_window_view(gains, 2 * _LIMITER_REACH + 3).min(axis=1)
-        smoothed = sliding_window_view(held, 2 * _LIMITER_REACH - 1).mean(axis=1)
-        audio *= np.interp(np.arange(len(audio)), starts + self.window / 2, smoothed)
-        return audio
-
     def _samples(self, seconds: float) -> int:
         return round(seconds * self.sample_rate)
+
+
+def limited(audio: NDArray[np.float64], ceiling: float, window: int) -> NDArray[np.float64]:
+    """Turn down the few peaks that pass the ceiling, without touching the rest."""
+    if not audio.size or np.abs(audio).max() <= ceiling:
+        return audio
+    starts = np.arange(0, len(audio), window)
+    peaks = np.maximum.reduceat(np.abs(audio), starts)
+    gains = np.pad(ceiling / np.maximum(peaks, ceiling), 2 * _LIMITER_REACH, "edge")
+    # The hold is wider than the smoothing, so no smoothed gain exceeds what its peak allows.
+    held = sliding_window_view(gains, 2 * _LIMITER_REACH + 3).min(axis=1)
+    smoothed = sliding_window_view(held, 2 * _LIMITER_REACH - 1).mean(axis=1)
+    return audio * np.interp(np.arange(len(audio)), starts + window / 2, smoothed)

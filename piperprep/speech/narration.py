@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 
 import numpy as np
@@ -11,26 +11,38 @@ import numpy as np
 from piperprep.errors import InputError
 from piperprep.speech.clip import Clip, Interval
 from piperprep.speech.joins import FULL_SCALE
-from piperprep.speech.scheduling import in_order
-from piperprep.speech.synthesis import Request, Synthesiser
+from piperprep.speech.scheduling import Workers
+from piperprep.speech.synthesis import Synthesiser
 from piperprep.speech.timed import Part, TimedSegment, TimedWord
 from piperprep.text.preparing import Script
 from piperprep.text.script import Segment
 
 
 def narrate(
-    script: Script, synthesiser: Synthesiser, *, dry_run: bool = False
+    script: Script,
+    synthesiser: Synthesiser,
+    *,
+    dry_run: bool = False,
+    workers: Workers | None = None,
+    first_sample: int = 0,
 ) -> Generator[Part, None, None]:
-    """Yield the audio in order. A dry run gives silence, with the times that speech would have."""
+    """Yield the audio in order. A dry run gives silence, with the times that speech would have.
+
+    Without shared `workers` it has its own, and hurries its first samples out for a listener.
+    """
     rate, settings = synthesiser.config.sample_rate, synthesiser.settings
     # Times come from whole samples, so they cannot drift.
-    position = segment_start = pause = 0
-    with closing(in_order(_tasks(script, synthesiser, dry_run), settings.cores)) as clips:
+    position = segment_start = first_sample
+    pause = 0
+    with ExitStack() as stack:
+        tasks = _tasks(script, synthesiser, dry_run, hurry=not workers)
+        workers = workers or stack.enter_context(closing(Workers(settings.cores)))
+        clips = stack.enter_context(closing(workers.in_order(tasks)))
         for segment, clip in clips:
             if clip.times is None and not clip.samples.size:
                 continue
             audio = np.zeros(pause + len(clip.samples), np.float32)
-            np.divide(clip.samples, FULL_SCALE, out=audio[pause:], dtype=np.float32)
+            np.multiply(clip.samples, 1 / FULL_SCALE, out=audio[pause:], dtype=np.float32)
             start, position, pause = position, position + len(audio), 0
             timed = None
             if clip.times is not None:
@@ -38,23 +50,26 @@ def narrate(
                 pause = round(settings.pause_after(segment.break_) * rate)
                 segment_start = position + pause
             yield Part(audio, rate, start / rate, timed)
-    if synthesiser.store:
-        synthesiser.store.tidy()
-    if not position:
+    if position == first_sample:
         raise InputError(f"{script.document.name}: nothing to say: it has no words")
 
 
+def silence(first_sample: int, length: int, sample_rate: int) -> Part:
+    return Part(np.zeros(length, np.float32), sample_rate, first_sample / sample_rate, None)
+
+
 def _tasks(
-    script: Script, synthesiser: Synthesiser, dry_run: bool
+    script: Script, synthesiser: Synthesiser, dry_run: bool, hurry: bool
 ) -> Iterator[Callable[[], Iterable[tuple[Segment, Clip]]]]:
-    def run(request: Request, early: bool) -> Iterator[tuple[Segment, Clip]]:
-        clips = (
-            synthesiser.rehearse(request) if dry_run else synthesiser.render(request, early=early)
-        )
-        return ((request.segment, clip) for clip in clips)
+    def run(segment: Segment, early: bool) -> Iterator[tuple[Segment, Clip]]:
+        if dry_run:
+            clips = synthesiser.rehearse(segment, script.language.tag)
+        else:
+            clips = synthesiser.render(segment, script.language.tag, early=early)
+        return ((segment, clip) for clip in clips)
 
     for index, segment in enumerate(script):
-        yield partial(run, synthesiser.request(segment, script.language.tag), early=not index)
+        yield partial(run, segment, early=hurry and not index)
 
 
 def _timed(segment: Segment, times: list[Interval], place: range, rate: int) -> TimedSegment:

@@ -1,104 +1,79 @@
-"""Synthesise one segment."""
+"""Get one segment's sound, from the store or from the voice."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from functools import cache
+from importlib.util import find_spec
+from operator import attrgetter
+from pathlib import Path
 
 import numpy as np
 
-from piperprep.phonemes.ids import Ids, to_ids
-from piperprep.phonemes.transcription import Transcription, transcribe
+from piperprep.phonemes.ids import to_ids
+from piperprep.phonemes.transcription import transcribe
 from piperprep.speech.calibration import raw_loudness
-from piperprep.speech.clip import Clip, Interval
+from piperprep.speech.clip import Clip
 from piperprep.speech.joins import Shaper
+from piperprep.speech.rendering import Request, Sound, rehearse, render
 from piperprep.speech.settings import Settings
 from piperprep.speech.store import SegmentStore
-from piperprep.speech.word_times import Signal, time_words
-from piperprep.text.script import Segment
+from piperprep.text.script import Segment, Word
 from piperprep.voices.config import Controls, VoiceConfig
-from piperprep.voices.model import Model, Plan
+from piperprep.voices.model import Model
+
+Remote = Callable[[Request], Clip]
+"""Renders a whole segment on another machine."""
 
 _NOISE_SHARE = 0.7
 """Less noise than a voice's config asks for gives steadier narration."""
-_SOUND_VERSION = 1
-"""Raise it when this stage makes other samples or times, so that stored ones are not used."""
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    """A segment as the voice takes it."""
-
-    segment: Segment
-    transcription: Transcription
-    ids: Ids
+_without_place = attrgetter(*(field.name for field in fields(Word) if field.name != "span"))
 
 
 class Synthesiser:
     """A voice with its settings. Any number of threads may use one at once."""
 
-    def __init__(self, model: Model, config: VoiceConfig, settings: Settings) -> None:
-        self.model, self.config, self.settings = model, config, settings
-        self.store = SegmentStore() if settings.resume else None
+    def __init__(
+        self, model: Model, config: VoiceConfig, settings: Settings, remote: Remote | None = None
+    ) -> None:
+        self.config, self.settings = config, settings
+        self._model, self._remote = model, remote
         speaker = config.speaker_id(settings.speaker)
-        self._controls = _controls(config, settings, speaker)
         own_loudness = raw_loudness(model, config, _controls(config, Settings(), speaker))
-        self._shaper = Shaper(config.sample_rate, own_loudness, settings.loudness)
+        shaper = Shaper(config.sample_rate, own_loudness, float(settings.loudness))
+        controls = _controls(config, settings, speaker)
+        self._sound = Sound(controls, shaper, config.hop_length, settings.seed)
+        self._store = SegmentStore() if settings.resume else None
+        self._key_prefix = f"{_code_digest()} {model.key} {self._sound}" if self._store else ""
 
-    def request(self, segment: Segment, language: str) -> Request:
-        transcription = transcribe(segment, self.config.alphabet, language)
-        return Request(segment, transcription, to_ids(transcription.symbols, self.config.alphabet))
-
-    def render(self, request: Request, *, early: bool = False) -> Iterator[Clip]:
+    def render(self, segment: Segment, language: str, *, early: bool = False) -> Iterator[Clip]:
         """Yield the segment. With `early`, samples come as soon as they are settled."""
-        key = self._key(request)
-        if self.store and (stored := self.store.get(key)):
+        # The key is of words, not phonemes, since phonemising costs more than all the rest of a
+        # run whose segments are stored.
+        words = list(map(_without_place, segment.words))
+        key = hashlib.sha256(ascii((self._key_prefix, language, words)).encode()).hexdigest()[:32]
+        if self._store and (stored := self._store.get(key)):
             yield stored
             return
-        plan = self._plan(request)
-        windows, given = [], 0
-        for window in self.model.render(plan):
-            windows.append(window)
-            clip = self._shaper.settled(np.concatenate(windows)) if early else window[:0]
-            # An empty clip still gives the scheduler a chance to stop the work.
-            yield Clip(clip[given:].astype(np.int16))
-            given = max(given, len(clip))
-        raw = np.concatenate(windows)
-        kept = self._shaper.audible(raw) or range(len(raw))
-        levels = self._shaper.levels(raw)
-        signal = Signal(
-            self.config.sample_rate, self._id_starts(plan), kept, levels, self._shaper.window
-        )
-        samples = self._shaper.shape(raw[kept.start : kept.stop])
-        times = self._times(request, signal)
-        if self.store:
-            self.store.put(key, Clip(samples, times))
-        yield Clip(samples[given:], times)
+        request = self._request(segment, language)
+        made = []
+        for clip in (
+            [self._remote(request)] if self._remote else render(self._model, request, early=early)
+        ):
+            made.append(clip.samples)
+            if self._store and clip.times:
+                self._store.put(key, Clip(np.concatenate(made), clip.times))
+            yield clip
 
-    def rehearse(self, request: Request) -> Iterator[Clip]:
-        """Yield silence as long as the segment will be, but for the trimming, with its times."""
-        starts = self._id_starts(self._plan(request))
-        # Trimming takes about the opening id, and the closing id with the mark's pad before it.
-        kept = range(starts[1], starts[max(len(starts) - 3, 2)])
-        times = self._times(request, Signal(self.config.sample_rate, starts, kept))
-        yield Clip(np.zeros(len(kept), np.int16), times)
+    def rehearse(self, segment: Segment, language: str) -> Iterator[Clip]:
+        yield rehearse(self._model, self._request(segment, language))
 
-    def _key(self, request: Request) -> str:
-        sound = (self.model.key, self._controls, self._shaper, self.settings.seed, request.ids)
-        words = (request.transcription.words, [len(word.text) for word in request.segment.words])
-        return hashlib.sha256(repr((_SOUND_VERSION, sound, words)).encode()).hexdigest()[:32]
-
-    def _plan(self, request: Request) -> Plan:
-        # Noise depends on the segment alone, so an edit elsewhere leaves its sound as it was.
-        digest = hashlib.sha256(f"{self.settings.seed} {request.ids.values}".encode()).digest()
-        return self.model.plan(request.ids.values, self._controls, int.from_bytes(digest[:8]))
-
-    def _id_starts(self, plan: Plan) -> list[int]:
-        return [0, *(np.cumsum(plan.frames) * self.config.hop_length).tolist()]
-
-    def _times(self, request: Request, signal: Signal) -> list[Interval]:
-        return time_words(request.segment.words, request.transcription, request.ids, signal)
+    def _request(self, segment: Segment, language: str) -> Request:
+        transcription = transcribe(segment, self.config.alphabet, language)
+        ids = to_ids(transcription.symbols, self.config.alphabet)
+        return Request(segment, transcription, ids, self._sound)
 
 
 def _controls(config: VoiceConfig, settings: Settings, speaker: int) -> Controls:
@@ -108,3 +83,18 @@ def _controls(config: VoiceConfig, settings: Settings, speaker: int) -> Controls
         noise_w=config.noise_w * _NOISE_SHARE * settings.rhythm,
         speaker=speaker,
     )
+
+
+@cache
+def _code_digest() -> str:
+    """Stands for the code and tables between words and samples, so that no stale sound is used."""
+    package, piper = Path(__file__).parent.parent, find_spec("piper")
+    assert piper and piper.origin
+    # Its name holds the version of Piper, and so of espeak-ng.
+    releases = sorted(p.name for p in Path(piper.origin).parent.parent.glob("piper_tts-*"))
+    digest = hashlib.sha256(repr(releases).encode())
+    for folder in ("phonemes", "speech"):
+        for path in sorted((package / folder).rglob("*")):
+            if path.suffix in (".py", ".tsv", ".npz"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from piperprep.documents.traced import Span
@@ -29,6 +30,11 @@ class TimedWord:
     after: str = " "
     tied: bool = False
 
+    @property
+    def shown(self) -> str:
+        """The word with the marks and the space beside it."""
+        return self.before + self.text + self.after
+
 
 @dataclass(frozen=True, slots=True)
 class TimedSegment:
@@ -53,6 +59,12 @@ class Part:
         return self.segment.words if self.segment else ()
 
 
+@dataclass(frozen=True, slots=True)
+class ChapterStart:
+    title: str
+    start: float
+
+
 @dataclass(frozen=True)
 class Transcript:
     """All that captions are made from."""
@@ -63,3 +75,6 @@ class Transcript:
     duration: float
     segments: Iterable[TimedSegment]
     """Can be gone through more than once."""
+    title: str | None = None
+    audio: Path | None = None
+    chapters: tuple[ChapterStart, ...] = ()

@@ -1,0 +1,35 @@
+"""Ogg Vorbis, through libsndfile, since PyAV comes with no good encoder for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from piperprep.audio.tags import Tags
+
+if TYPE_CHECKING:
+    from piperprep.speech.timed import Samples
+
+_BLOCK = 16_384
+"""libsndfile's Vorbis encoder overflows the stack on long writes."""
+_FIELDS = {"title": "title", "artist": "artist", "album": "album", "track": "tracknumber"}
+
+
+def write_vorbis(path: Path, audio: Iterable[Samples], sample_rate: int, tags: Tags) -> None:
+    import soundfile
+
+    try:
+        with soundfile.SoundFile(path, "w", sample_rate, 1, "VORBIS", format="OGG") as file:
+            for name, value in tags.text.items():
+                if name in _FIELDS:
+                    setattr(file, _FIELDS[name], value)
+            for samples in audio:
+                for start in range(0, len(samples), _BLOCK):
+                    file.write(samples[start : start + _BLOCK])
+            length = file.frames
+        # libsndfile does not report an Ogg page that it failed to write.
+        if soundfile.info(path).frames != length:
+            raise OSError("the file was cut short; is the disk full?")
+    except soundfile.LibsndfileError as error:
+        raise OSError(error.error_string) from error
