@@ -95,6 +95,14 @@ class Place:
         gap = self.precedes(r"""["')\]]* ["'(\[¿¡]*(?=(\p{Lu}\p{L}*))""")
         if not gap or ending == "never":
             return False
+        if ending == "capital" and self._is_in_opening_phrase:
+            return gap[1] != "I" and gap[1].lower() in self.locale.cues("opener")
         if ending == "capital":
             return gap[1].lower() not in self.locale.cues("continues")
         return not Place(self.text, self.start, gap.end(), self.locale).is_before_name
+
+    @property
+    def _is_in_opening_phrase(self) -> bool:
+        """Whether the sentence so far is too little to end, as "At 10 a.m." is."""
+        first = self.follows(r"""(?:^|[.?!]["']? )["']?(\p{Lu}\p{Ll}+) """)
+        return bool(first and first[1].lower() in self.locale.cues("clock"))

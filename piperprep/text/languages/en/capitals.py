@@ -9,7 +9,7 @@ from piperprep.text.rules import Rule
 
 
 def rules(locale: Locale) -> list[Rule]:
-    letter_a = r"\bA\b(?![-'.,;:?!]|$)"
+    letter_a = r"\bA\b(?![-.,;:?!]|'\w|$)"
     return [
         capitals_rule(locale, _capitals),
         form_rule("letter A", "capitals", letter_a, as_written, _letter_a, locale, needs=r"A\b"),
@@ -59,8 +59,8 @@ def _is_word(letters: str, locale: Locale) -> bool:
 
 def _letter_a(_: str, place: Place) -> Said:
     """Tell the letter from the article, which has a capital only in a title or at a start."""
-    is_joined = place.precedes(r" ?[&+/=]|\)") or place.follows(r"[&+/]|\w-")
-    is_named = place.is_after("letter") or place.is_after("numbered")
+    is_joined = place.precedes(r""" ?[&+/=]|[)"']""") or place.follows(r"[&+/]|\w-")
+    is_named = place.previous == "An" or place.is_after("letter") or place.is_after("numbered")
     if len(place.previous) > 1 and place.previous.isupper() and place.next.isupper():
         return "a"
     if is_joined or is_named or place.next in place.locale.cues("function"):

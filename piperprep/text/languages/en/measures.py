@@ -41,7 +41,8 @@ def _measure(measure: Measure, place: Place) -> Said:
             return scaled if is_scale and (not measure.gap or len(symbol) > 1) else None
         if not measure.gap and not place.is_near("length"):
             metres = _say(measure, place)
-            if is_count or place.is_near("millions"):
+            is_people = place.precedes(r" of (?:them|us|whom|those|these)\b")
+            if is_count or is_people or place.is_near("millions"):
                 return scaled
             return metres if describes_noun(place) else guess(metres, scaled)
     is_known = all(unit.symbol in locale.table("units") for unit in (measure.unit, *measure.per))

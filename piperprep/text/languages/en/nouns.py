@@ -21,8 +21,12 @@ def describes_noun(place: Place) -> bool:
         return True
     if not noun or noun in cues("function") or noun in cues("after_amount"):
         return False
+    if noun.endswith("ly") and noun not in cues("adjective"):
+        return False
     before = place.follows(r"(?:(\p{L}+) )?\b(\p{L}+) (?:\d[\d.]* ?[x×] ?)?")
     if not before:
+        return False
+    if before[2] == "her" and before[1] in cues("giving"):
         return False
     word = before[1] if before[1] and before[2] in cues("adjective") else before[2]
     return word.lower() in cues("determiner")

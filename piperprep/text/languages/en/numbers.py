@@ -30,6 +30,9 @@ def _number(number: Number, place: Place) -> Said:
         return "nil"
     if not number.is_bare or len(written) == 1:
         return count
+    if written[0] == "0" and len(written) == 4 and place.next == "hours":
+        rest = numerals.two_digits(number.value % 100) if number.value % 100 else "hundred"
+        return f"{numerals.two_digits(number.value // 100)} {rest}"
     if written[0] == "0":
         return numerals.label(written, locale)
     if len(written) == 2:
@@ -46,7 +49,8 @@ def _number(number: Number, place: Place) -> Said:
     if len(written) == 4 and number.value < 2100:
         return _year_or_count(number.value, place, is_count)
     if len(written) >= 7 and not written.endswith("000") and not is_count:
-        return guess(numerals.digits(written), count)
+        digits = numerals.digits(written)
+        return guess(digits, count) if len(written) >= 10 else guess(count, digits)
     return count
 
 
@@ -70,9 +74,10 @@ def _year_or_count(value: int, place: Place, is_count: bool) -> Said:
         return count
     if not is_count:
         return year
-    if 1900 < value < 2040:
-        return year if place.is_after("determiner") else guess(year, count)
-    return guess(year, count) if place.is_after("determiner") else guess(count, year)
+    is_recent = 1900 < value < 2040
+    if place.is_after("determiner"):
+        return year if is_recent else guess(year, count)
+    return guess(year, count) if is_recent and place.is_after("function") else guess(count, year)
 
 
 def _ordinal(ordinal: Ordinal, place: Place) -> str:
@@ -95,7 +100,7 @@ def _fraction(number: Number, place: Place) -> Said:
     score = f"{numerals.cardinal(over, locale)} out of {numerals.cardinal(under, locale)}"
     if over <= under and place.is_near("rating") and place.next != "of":
         return score
-    if under in (10, 100) and over <= under and not place.next:
+    if under in (10, 100) and over <= under and (not place.next or counts_things(place)):
         return guess(score, fraction)
     if place.written[0] == "0" or "/0" in place.written:
         return None

@@ -49,7 +49,8 @@ def _is_regnal(roman: Roman, place: Place) -> bool:
     if place.is_before("after_numeral"):
         return True
     # "Charles I was king", against "I told Charles I was ill".
-    return place.next in ("was", "had") and (name.opens_sentence or name.is_after("reign"))
+    is_past = place.next in ("was", "had") or place.next.endswith("ed")
+    return name.opens_sentence or (is_past and name.is_after("reign"))
 
 
 def _is_label(roman: Roman, place: Place) -> bool:

@@ -4,7 +4,7 @@ from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
 from piperprep.text.forms.web import web_rules
 from piperprep.text.languages.en import numerals
-from piperprep.text.languages.en.letters import spelled, word_or_letters
+from piperprep.text.languages.en.letters import is_pronounceable, spelled, word_or_letters
 from piperprep.text.rules import Rule
 
 _MARKS = {".": "dot", "-": "dash", "_": "underscore", ":": "colon", "?": "question mark"}
@@ -25,6 +25,8 @@ def _address(runs: tuple[str, ...], place: Place) -> str:
             words.append(_MARKS.get(run) or locale.table("symbols").get(run, ("",))[0])
         elif before == "." and len(run) == 2:
             words.append(run if run in ("co", "me") else spelled(run))  # A country.
+        elif len(run) == 2 and run.islower() and is_pronounceable(run):
+            words.append(run)
         else:
             words.append(word_or_letters(run, locale))
     return " ".join(filter(None, words))
