@@ -4,77 +4,98 @@ import hashlib
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
-import numpy as np
+import onnxruntime
 
-from piperprep.voices import cache
+from piperprep.errors import VoiceError
+from piperprep.voices.cache import digest, ensure, folder_of
 from piperprep.voices.config import Controls, config_path
-from piperprep.voices.runtime import Floats, Integers, check_device, open_session
+from piperprep.voices.engines import REPORT, CompiledEngine, Engine, PlainEngine, Plan
+from piperprep.voices.runtime import Floats, RunError, check_device
 from piperprep.voices.store import VoiceFiles
 
-_VERSION = "0"
-
-
-@dataclass(frozen=True)
-class Plan:
-    """An utterance whose timing is settled, ready to be rendered."""
-
-    frames: Integers
-    ids: Integers
-    controls: Controls
-    seed: int
+__all__ = ["Controls", "Model", "Plan"]
 
 
 class Model:
-    """A voice's graphs. Any number of threads may use one at once."""
+    """A voice's graphs. Any number of threads may use one at once, each on its own core."""
 
-    def __init__(self, files: VoiceFiles, *, device: str = "cpu", progress: bool = False) -> None:
+    key: str
+    """Changes whenever the same ids, controls and seed might give other samples."""
+    cache_folder: Path
+    """A place for what others learn about the voice of this key."""
+    why_plain: str | None
+    """Why the voice runs with the plain patch; None if it is compiled."""
+
+    def __init__(
+        self,
+        files: VoiceFiles,
+        *,
+        device: str = "cpu",
+        progress: bool = False,
+        compiled: bool = True,
+    ) -> None:
         check_device(device)
-        folder = cache.folder_of(files.model)
-        parts = f"{folder.name} {cache.digest(config_path(files.model))} {_VERSION}"
-        self.key = hashlib.sha256(parts.encode()).hexdigest()[:24]
-        self.cache_folder = folder / self.key
+        self._path, config = files.model, files.config
+        compiled = compiled and device == "cpu"
+        entry = folder_of(files.model) / (f"fast-{config.num_speakers}" if compiled else "plain")
 
-        def build(entry: Path) -> None:
-            from piperprep.voices.compiler.patch import write_patched
-
+        def build(folder: Path) -> None:
             if progress:
-                print(f"Preparing {files.config.name} (once)", file=sys.stderr)
-            write_patched(files.model, entry)
+                print(f"Compiling {config.name}; this is done only once", file=sys.stderr)
+            from piperprep.voices.compiler.build import build
 
-        entry = folder / "plain"
-        cache.ensure(entry, _VERSION, build)
-        self.cache_folder.mkdir(exist_ok=True)
-        self._channels = json.loads((entry / "layout.json").read_bytes())["channels"]
-        self._durations = open_session(entry / "durations.onnx", device)
-        self._audio = open_session(entry / "audio.onnx", device)
+            build(files, folder, compiled=compiled)
+
+        ensure(entry, _version(), build)
+        report = json.loads((entry / REPORT).read_bytes())
+        if report["hop_length"] != config.hop_length:
+            raise VoiceError(
+                f"{config_path(files.model)}: hop_length is {config.hop_length}, but the model "
+                f"makes {report['hop_length']:g} samples a frame"
+            )
+        self.why_plain = report["why_plain"]
+        self._engine: Engine = (
+            PlainEngine(entry, device) if self.why_plain else CompiledEngine(entry)
+        )
+        parts = (
+            entry.parent.name,
+            entry.name,
+            digest(config_path(files.model)),
+            device,
+            _version(),
+        )
+        self.key = hashlib.sha256(" ".join(parts).encode()).hexdigest()[:24]
+        self.cache_folder = entry.with_name(self.key)
+        with suppress(OSError):  # A read-only cache can still be used.
+            self.cache_folder.mkdir(exist_ok=True)
 
     def plan(self, ids: Sequence[int], controls: Controls, seed: int) -> Plan:
         """Decide how many frames each id lasts."""
-        array = np.array(ids, np.int64)
-        noise = np.random.default_rng([seed, 0]).standard_normal((len(ids), 2), np.float32)
-        (frames,) = self._run(self._durations, array, controls, duration_noise=noise.T[None])
-        return Plan(frames.ravel().astype(np.int64), array, controls, seed)
+        with self._running():
+            return self._engine.plan(ids, controls, seed)
 
     def render(self, plan: Plan) -> Iterator[Floats]:
-        """Yield the audio of a plan, in order."""
-        shape = (int(plan.frames.sum()), self._channels)
-        noise = np.random.default_rng([plan.seed, 1]).standard_normal(shape, np.float32)
-        frames = plan.frames.astype(np.float32)[None, None]
-        (audio,) = self._run(
-            self._audio, plan.ids, plan.controls, frames=frames, latent_noise=noise.T[None]
-        )
-        yield audio.ravel()
+        """Yield a plan's audio in order: `hop_length` samples for each of its frames."""
+        with self._running():
+            yield from self._engine.render(plan)
 
-    def _run(self, session, ids, controls, **more):  # type: ignore[no-untyped-def]
-        scales = [controls.noise_scale, controls.length_scale, controls.noise_w]
-        feeds = {
-            "input": ids[None],
-            "input_lengths": np.array([len(ids)], np.int64),
-            "scales": np.array(scales, np.float32),
-            "sid": np.array([controls.speaker], np.int64),
-            **more,
-        }
-        return session.run(None, {given.name: feeds[given.name] for given in session.get_inputs()})
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        try:
+            yield
+        except RunError as error:
+            cause = f"the voice failed to run; is its config its own? ({error})"
+            raise VoiceError(f"{self._path}: {cause}") from error
+
+
+@cache
+def _version() -> str:
+    """Name the code that shapes the graphs by its content, so that no change can be overlooked."""
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("compiler/*.py")), here / "engines.py", here / "windows.py"]
+    content = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    return f"{content[:16]} onnxruntime {onnxruntime.__version__}"

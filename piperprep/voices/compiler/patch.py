@@ -1,33 +1,49 @@
-"""The plain patch: durations come out, and noise goes in."""
+"""The plain patch, for any Piper graph: durations come out, and noise goes in."""
 
 import json
 from pathlib import Path
 
 import onnx
-from onnx import helper
-from onnx.utils import Extractor
+from onnx import TensorProto, helper
+
+from piperprep.voices.compiler.source import Source
+from piperprep.voices.config import Controls
+from piperprep.voices.engines import stock_inputs
+from piperprep.voices.runtime import open_session, run
 
 
-def write_patched(model: Path, entry: Path) -> None:
-    """Write the graph in two parts: up to the durations, and from them to the audio."""
-    proto = onnx.load(model)
-    graph = proto.graph
-    (ceil,) = (node for node in graph.node if node.op_type == "Ceil")
-    noises = [node for node in graph.node if node.op_type == "RandomNormalLike"]
-    names = {ceil.output[0]: "frames"}
-    names |= dict(
-        zip((n.output[0] for n in noises), ("duration_noise", "latent_noise"), strict=True)
-    )
-    for node in graph.node:
-        node.input[:] = [names.get(name, name) for name in node.input]
-        node.output[:] = [names.get(name, name) for name in node.output]
-    for name in names.values():
-        graph.value_info.append(helper.make_tensor_value_info(name, 1, [None] * 3))
-    given = [value.name for value in graph.input]
-    extractor = Extractor(proto)
-    durations = extractor.extract_model([*given, "duration_noise"], ["frames"])
-    onnx.save(durations, entry / "durations.onnx")
-    audio = extractor.extract_model([*given, "frames", "latent_noise"], [graph.output[0].name])
-    onnx.save(audio, entry / "audio.onnx")
-    first = next(t for t in graph.initializer if t.name == "dec.conv_pre.weight")
-    (entry / "layout.json").write_text(json.dumps({"channels": first.dims[1]}))
+def write_patched(source: Source, folder: Path) -> None:
+    """Write the graph in two parts, up to the durations and on from them, with the noise's shape.
+
+    The second part encodes the text again, so nothing need be known of what else joins the two.
+    """
+    ceils = source.of_type("Ceil")
+    if len(ceils) != 1:
+        raise ValueError(f"its graph has {len(ceils)} Ceil nodes to take durations from, not one")
+    frames = _floats(ceils[0].output[0])
+    before_frames = {node.output[0] for node in source.upstream([frames.name])}
+    noises = [node.output[0] for node in source.noises()]
+    inputs = [*source.inputs, *map(_floats, noises)]
+    audio = source.model.graph.output[0]
+    onnx.save(source.extract(inputs, [frames]), folder / "timing.onnx")
+    onnx.save(source.extract([*inputs, frames], [audio]), folder / "audio.onnx")
+    channels = dict(zip(noises, _channels(source, noises), strict=True))
+    layout = {
+        "frames": frames.name,
+        "noise_per_id": {name: channels[name] for name in noises if name in before_frames},
+        "noise_per_frame": {name: channels[name] for name in noises if name not in before_frames},
+    }
+    (folder / "patch.json").write_text(json.dumps(layout), "ascii")
+
+
+def _channels(source: Source, noises: list[str]) -> list[int]:
+    """Shapes are worked out at run time, so run the graph as far as its noise."""
+    if not noises:
+        return []
+    probe = source.extract(source.inputs, list(map(_floats, noises)))
+    session = open_session(probe.SerializeToString())
+    return [noise.shape[1] for noise in run(session, stock_inputs([1, 0, 2], Controls(1, 0, 0)))]
+
+
+def _floats(name: str) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
