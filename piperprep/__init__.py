@@ -4,7 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from piperprep.captions.cues import CueStyle as CueStyle
+    from piperprep.captions.saving import save_captions as save_captions
+    from piperprep.captions.style import CueStyle as CueStyle
+    from piperprep.captions.word_file_reader import read_word_file as read_word_file
     from piperprep.documents.reading import read_document as read_document
     from piperprep.errors import PiperprepError as PiperprepError
     from piperprep.jobs.outputs import Outputs as Outputs
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that preparing text never imports ONNX Runtime.
 _MODULES = {
-    "CueStyle": "captions.cues",
+    "CueStyle": "captions.style",
     "Outputs": "jobs.outputs",
     "PiperprepError": "errors",
     "Script": "text.preparing",
@@ -25,6 +27,8 @@ _MODULES = {
     "load_voice": "jobs.voice",
     "prepare": "text.preparing",
     "read_document": "documents.reading",
+    "read_word_file": "captions.word_file_reader",
+    "save_captions": "captions.saving",
 }
 __all__ = list(_MODULES)
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from piperprep.captions.cues import CueStyle
+from piperprep.captions.ass import ass
+from piperprep.captions.page.writing import page
 from piperprep.captions.srt import srt
+from piperprep.captions.style import CueStyle
 from piperprep.captions.vtt import vtt
 from piperprep.captions.word_file import word_file
 from piperprep.errors import SettingError
@@ -14,6 +16,8 @@ FORMATS: dict[str, Callable[[Transcript, CueStyle], Iterator[str]]] = {
     "srt": srt,
     "vtt": vtt,
     "json": lambda transcript, _: word_file(transcript),
+    "ass": ass,
+    "html": lambda transcript, _: page(transcript),
 }
 DEFAULT_CAPTIONS = "srt,vtt"
 
@@ -29,6 +33,7 @@ def caption_formats(captions: str | Iterable[str]) -> list[str]:
     return formats
 
 
-def write_captions(path: Path, format_: str, transcript: Transcript, style: CueStyle) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(FORMATS[format_](transcript, style))
+def format_of(path: Path) -> str:
+    if (name := path.suffix[1:].lower()) in FORMATS:
+        return name
+    raise SettingError(f"{path}: a caption file's name must end in one of .{', .'.join(FORMATS)}")

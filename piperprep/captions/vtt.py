@@ -4,12 +4,33 @@ from collections.abc import Iterator
 from html import escape
 
 from piperprep.captions.clock import timestamp
-from piperprep.captions.cues import CueStyle, cut_cues
+from piperprep.captions.cues import Cue, cut_cues
+from piperprep.captions.style import CueStyle
 from piperprep.speech.timed import Transcript
+
+# Without a style, browsers show no sign of inline times.
+_HIGHLIGHT = """STYLE
+::cue(c) { color: #ffd54a; }
+::cue(c:future) { color: white; }
+
+"""
 
 
 def vtt(transcript: Transcript, style: CueStyle) -> Iterator[str]:
-    yield "WEBVTT\n\n"
+    yield "WEBVTT\n\n" + _HIGHLIGHT * style.highlight
     for cue in cut_cues(transcript, style):
-        text = escape("\n".join(cue.texts), quote=False)
+        lines = _stamped(cue) if style.highlight else (escape(t, quote=False) for t in cue.texts)
+        text = "\n".join(lines)
         yield f"{timestamp(cue.start, '.')} --> {timestamp(cue.end, '.')}\n{text}\n\n"
+
+
+def _stamped(cue: Cue) -> list[str]:
+    stamps = [timestamp(start, ".") for start in cue.word_starts]
+    end = timestamp(cue.end, ".")
+
+    def mark(index: int, text: str) -> str:
+        # An inline time must lie after the cue's start and the one before, and before the end.
+        is_new = index and stamps[index] not in (stamps[index - 1], end)
+        return f"{f'<{stamps[index]}>' if is_new else ''}<c>{escape(text, quote=False)}</c>"
+
+    return cue.marked(mark)

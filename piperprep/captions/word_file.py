@@ -12,12 +12,18 @@ FORMAT = 1
 
 
 def word_file(transcript: Transcript) -> Iterator[str]:
-    head = {
+    head: dict[str, Any] = {
         "voice": transcript.voice,
         "language": transcript.language,
         "sample_rate": transcript.sample_rate,
         "duration": transcript.duration,
     }
+    if transcript.title:
+        head["title"] = transcript.title
+    if transcript.audio:
+        head["audio"] = transcript.audio.as_posix()
+    if transcript.chapters:
+        head["chapters"] = [{"title": c.title, "start": c.start} for c in transcript.chapters]
     segments = (
         {
             "start": segment.start,

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from piperprep.cli.captions import captions
 from piperprep.cli.prep import prep
 from piperprep.cli.speak import speak
 from piperprep.cli.store import store
@@ -22,7 +23,8 @@ class _Interrupted(BaseException):
 
 
 @click.group(
-    commands=[speak, prep, store, voices], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[speak, prep, captions, store, voices],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="piperprep")
 def piperprep() -> None:

@@ -1,10 +1,13 @@
 """The options that several commands share, each declared once."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+
+from piperprep.captions.style import CueStyle
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -19,7 +22,7 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
 
 
 def _number(name: str, description: str) -> Callable[[Command], Command]:
-    """Its default and range are those of `Settings`."""
+    """Its default and range are those of `Settings` or `CueStyle`."""
     return click.option(name, type=float, metavar="NUMBER", help=description)
 
 
@@ -76,9 +79,24 @@ speaking = _together(
     ),
 )
 
-captions = click.option(
-    "--captions", metavar="LIST", help="Any of srt,vtt,json, or none.  [default: srt,vtt]"
+captions = _together(
+    click.option(
+        "--captions",
+        metavar="LIST",
+        help="Any of srt,vtt,json,ass,html, or none.  [default: srt,vtt]",
+    ),
+    click.option("--line-length", type=int, help="Characters in a caption line.  [default: 42]"),
+    click.option("--lines", type=int, help="Lines in a cue.  [default: 2]"),
+    _number("--longest-cue", "In seconds.  [default: 7]"),
+    click.option("--words-per-cue", type=int, help="At most; 1 to 3 suit short videos."),
+    _number("--offset", "Seconds to add to the times of cues.  [default: 0]"),
+    click.option("--highlight", is_flag=True, help="Mark the spoken word in SRT and VTT."),
 )
+
+
+def cue_style(options: dict[str, Any]) -> CueStyle:
+    """Take the values of the cue options out of `options`."""
+    return CueStyle(**given({field.name: options.pop(field.name) for field in fields(CueStyle)}))
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:

@@ -47,16 +47,17 @@ def speak(
     from piperprep.voices.store import default_voice, describe_voice, find_voice
 
     reading = Reading.take(settings)
+    style = options.cue_style(settings)
     settings = options.given(settings)
     Settings(**settings)
 
     name = Path(f"{path.stem if path and is_file(path) else 'speech'}.wav")
     if output is None or is_file(output):
-        outputs = Outputs(output or name, captions or DEFAULT_CAPTIONS, dry_run=dry_run)
+        outputs = Outputs(output or name, captions or DEFAULT_CAPTIONS, style, dry_run=dry_run)
     elif sys.stdout.isatty():
         raise click.UsageError("-o - writes audio: pipe it to a player or a file")
     else:
-        outputs = Outputs(name, captions or "none", pipe=sys.stdout.buffer, dry_run=dry_run)
+        outputs = Outputs(name, captions or "none", style, pipe=sys.stdout.buffer, dry_run=dry_run)
     outputs.check([path] if path else [])
 
     # The input is read first where it can be, so that a bad one costs no download.

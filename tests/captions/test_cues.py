@@ -4,9 +4,9 @@ import pytest
 import srt as srt_parser
 import webvtt
 
-from piperprep import prepare, read_document
+from piperprep import CueStyle, prepare, read_document
 from piperprep.captions.clock import timestamp
-from piperprep.captions.cues import CueStyle, cut_cues
+from piperprep.captions.cues import cut_cues
 from piperprep.captions.srt import srt
 from piperprep.captions.vtt import vtt
 from piperprep.speech.timed import TimedSegment, TimedWord, Transcript

@@ -1,0 +1,174 @@
+"""Read a word file, which a person or another program may have edited."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import regex
+
+from piperprep.captions.word_file import FORMAT
+from piperprep.errors import InputError, SettingError
+from piperprep.speech.timed import ChapterStart, TimedSegment, TimedWord, Transcript
+from piperprep.text.language import normal_tag
+from piperprep.text.script import Break
+
+_LARGEST = 500_000_000
+"""Bytes: some 500 hours of speech."""
+_LATEST = 10_000 * 3600
+_KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
+_BLANKS = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp} ]+")
+_UNSPACED_LANGUAGES = ("zh", "ja")
+
+T = TypeVar("T")
+
+
+class _FaultError(Exception):
+    """What is wrong, and where in the file."""
+
+
+def read_word_file(path: Path | str) -> Transcript:
+    path = Path(path)
+    try:
+        return _transcript(_load(path), path.parent)
+    except (_FaultError, SettingError) as fault:
+        raise InputError(f"{path}: {fault}") from None
+
+
+def _load(path: Path) -> Any:
+    try:
+        if path.stat().st_size > _LARGEST:
+            raise _FaultError(f"too large: a word file may have {_LARGEST // 10**6} MB")
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise _FaultError(f"cannot read: {error.strerror}") from None
+    except UnicodeError:
+        raise _FaultError("not a word file, or not saved as UTF-8 or UTF-16") from None
+    except json.JSONDecodeError as error:
+        if not error.doc.lstrip().startswith("{"):
+            return None
+        place = f"line {error.lineno}, column {error.colno}"
+        raise _FaultError(f"broken JSON at {place}: {error.msg.removesuffix(' at')}") from None
+    except (RecursionError, ValueError):
+        return None
+
+
+def _transcript(head: Any, folder: Path) -> Transcript:
+    if not isinstance(head, dict) or not isinstance(head.get("format"), int):
+        raise _FaultError("not a word file; `piperprep speak --captions json` writes one")
+    if head["format"] > FORMAT:
+        raise _FaultError(f"format {head['format']} is newer than this piperprep reads; upgrade it")
+    if head["format"] < 1:
+        raise _FaultError(f"there is no format {head['format']}")
+    language = normal_tag(_value(head, "language", str))
+    segments = _segments(_value(head, "segments", list), language)
+    duration = max(segment.end for segment in segments)
+    audio = _text(head, "audio", "")
+    return Transcript(
+        voice=_text(head, "voice", ""),
+        language=language,
+        sample_rate=_value(head, "sample_rate", int, 0),
+        duration=max(duration, _time(head, "duration", duration)),
+        segments=segments,
+        title=_text(head, "title", "").strip() or None,
+        audio=folder / _value(head, "audio", str) if audio else None,
+        chapters=_chapters(_value(head, "chapters", list, [])),
+    )
+
+
+def _segments(entries: list[Any], language: str) -> list[TimedSegment]:
+    segments, latest = [], 0.0
+    is_spaced = language.partition("-")[0] not in _UNSPACED_LANGUAGES
+    for number, entry in enumerate(entries, 1):
+        words: list[TimedWord] = []
+        listed = None
+        try:
+            listed = _value(entry, "words", list)
+            for item, following in zip(listed, [*listed[1:], None], strict=False):
+                word = _word(item, " " if is_spaced else _gap(item, following))
+                if word.start < latest:
+                    raise _FaultError(f"it starts at {word.start}, before the word before it")
+                latest = word.start
+                words.append(word)
+            listed = None
+            if words:
+                segments.append(_segment(entry, tuple(words)))
+        except _FaultError as fault:
+            place = f"segment {number}" + (f", word {len(words) + 1}" if listed else "")
+            raise _FaultError(f"{place}: {fault}") from None
+    if not segments:
+        raise _FaultError("it has no words")
+    return segments
+
+
+def _segment(entry: Any, words: tuple[TimedWord, ...]) -> TimedSegment:
+    break_: Any = _value(entry, "break", str, "sentence")
+    if break_ not in get_args(Break):
+        raise _FaultError(f'"break" must be one of {", ".join(get_args(Break))}')
+    end = max(words[-1].end, _time(entry, "end", 0.0))
+    return TimedSegment(_time(entry, "start", words[0].start), end, break_, words)
+
+
+def _word(entry: Any, gap: str) -> TimedWord:
+    text = _text(entry, "text").strip()
+    if not text:
+        raise _FaultError('"text" is empty')
+    if "start" not in entry and "phonemes" in entry:
+        raise _FaultError("no times: the file is from `prep`; use `speak --captions json`")
+    start, end = _time(entry, "start"), _time(entry, "end")
+    if end < start:
+        raise _FaultError(f"it ends at {end}, before its start at {start}")
+    match entry.get("span", [0, 0]):
+        case [int(first), int(last)]:
+            span = first, last
+        case _:
+            raise _FaultError('"span" must be two whole numbers')
+    spoken, tied = _value(entry, "spoken", str, text), _value(entry, "tied", bool, False)
+    before, after = _text(entry, "before", ""), _text(entry, "after", gap)
+    return TimedWord(text, spoken, span, start, end, before, after, tied)
+
+
+def _gap(entry: Any, following: Any) -> str:
+    """Where words are not spaced and `after` is missing, the spans tell what stood between."""
+    match entry, following:
+        case {"span": [_, end]}, {"span": [start, _]}:
+            return "" if end == start else " "
+    return " "
+
+
+def _chapters(entries: list[Any]) -> tuple[ChapterStart, ...]:
+    found = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            found.append(ChapterStart(_text(entry, "title"), _time(entry, "start")))
+        except _FaultError as fault:
+            raise _FaultError(f"chapter {number}: {fault}") from None
+    return tuple(sorted(found, key=lambda chapter: chapter.start))
+
+
+def _value(entry: Any, key: str, kind: type[T], default: T | None = None) -> T:
+    value = _present(entry, key, default)
+    if not isinstance(value, kind):
+        raise _FaultError(f'"{key}" must be {_KINDS[kind]}')
+    return value
+
+
+def _text(entry: Any, key: str, default: str | None = None) -> str:
+    """A line end or a control character would break the files that this text goes into."""
+    text = _value(entry, key, str, default)
+    return text if text.isprintable() else _BLANKS.sub(" ", text)
+
+
+def _time(entry: Any, key: str, default: float | None = None) -> float:
+    value = _present(entry, key, default)
+    if type(value) not in (int, float) or not 0 <= value <= _LATEST:
+        raise _FaultError(f'"{key}" must be a number of seconds, from 0 to {_LATEST}')
+    return float(value)
+
+
+def _present(entry: Any, key: str, default: object) -> Any:
+    if not isinstance(entry, dict):
+        raise _FaultError("it must be a JSON object")
+    value = entry.get(key)
+    if value is None and default is None:
+        raise _FaultError(f'"{key}" is missing')
+    return default if value is None else value
