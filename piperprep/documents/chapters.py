@@ -160,13 +160,16 @@ def _with_front_matter(
 
 
 def _without_empty(openings: list[_Opening], blocks: Sequence[Block]) -> list[_Opening]:
-    """Join a chapter to the next if it has no words, or only the heading of a part."""
+    """Join a chapter to the next if it has no words, or only a heading."""
     kept: list[_Opening] = []
-    first = 0
+    first, numbered = 0, ""
     for index, (opening, end) in enumerate(_with_ends(openings, len(blocks))):
         worded = [block for block in blocks[opening.first : end] if _has_words(block)]
-        leads_in = index + 1 < len(openings) and (index > 0 or _style(opening) == "part")
+        leads_in = index + 1 < len(openings) and (index > 0 or _style(opening))
         if worded and not (leads_in and all(block.kind == "heading" for block in worded)):
-            kept.append(replace(opening, first=first))
-            first = end
+            title = opening.title if _style(opening) else numbered or opening.title
+            kept.append(_Opening(title, first, opening.level))
+            first, numbered = end, ""
+        elif worded and _style(opening) in ("chapter", "story"):
+            numbered = opening.title
     return kept or [replace(openings[0], first=0)]

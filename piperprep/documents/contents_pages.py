@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from piperprep.documents.chapter_lines import LONGEST_TITLE, parse_chapter_line
 from piperprep.documents.document import Block
 from piperprep.documents.keywords import keywords
+from piperprep.documents.wraps import has_stop
 
-_PAGE = re.compile(r"(?:(?P<leader>(?: ?[.·…_]){4,40}) ?|,? )(?:\d{1,4}|[ivxl]{1,6})$")
+_PAGE = re.compile(r"(?:(?P<leader>(?: ?[.·…_]){4,40}) ?|,? )(?:(?:\w\w?-)?\d{1,4}|[ivxl]{1,6})$")
 _OUTLINE_NUMBER = re.compile(r"^\d[\d.]* ")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _MOST_STRAYS = 2
-_FEWEST_UNTITLED = 3
+_FEWEST_LINES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,8 @@ class _Line:
     names: frozenset[str] = frozenset()
     """What it would share with the heading that it points to."""
     is_heading: bool = False
+    is_numbered: bool = False
+    is_sentence: bool = False
     has_page: bool = False
     has_leader: bool = False
     is_contents_title: bool = False
@@ -29,20 +32,27 @@ class _Line:
 def mark_contents(blocks: list[Block]) -> None:
     """An entry is a short line that ends in a page number or comes again further on.
 
-    Unless a title such as "Contents" stands above, it must come again as a heading.
+    Unless a title such as "Contents" stands above, it must be numbered and come again as a heading.
     """
-    body = [index for index, block in enumerate(blocks) if block.reason in (None, "contents")]
+    body = [index for index, block in enumerate(blocks) if not block.reason]
     lines = [_line(blocks[index]) for index in body]
     last = {name: place for place, line in enumerate(lines) for name in line.names}
-    last_heading = {n: p for p, line in enumerate(lines) if line.is_heading for n in line.names}
+    last_heading = {
+        name: place
+        for place, line in enumerate(lines)
+        if line.is_heading or line.is_numbered
+        for name in line.names
+    }
     place = 0
     while place < len(lines):
-        titled = lines[place].is_contents_title
-        end = _run_end(lines, place + titled, last if titled else last_heading, titled)
-        is_marked = titled and place + 1 < len(body) and blocks[body[place + 1]].reason
-        if end - place >= _FEWEST_UNTITLED or is_marked:
-            for index in body[place:end]:
-                blocks[index] = replace(blocks[index], reason="contents")
+        titled, below = lines[place].is_contents_title, blocks[body[place] + 1 : body[place] + 2]
+        if titled and below and below[0].reason in ("contents", "navigation"):
+            end, is_table = place + 1, True
+        else:
+            end = _run_end(lines, place + titled, last if titled else last_heading, titled)
+            is_table = end - place >= _FEWEST_LINES
+        for index in body[place:end] if is_table else ():
+            blocks[index] = replace(blocks[index], reason="contents")
         place = max(end, place + 1)
 
 
@@ -61,7 +71,9 @@ def _line(block: Block) -> _Line:
         names.add(_NOT_A_LETTER.sub("", title).casefold())
     return _Line(
         frozenset(names - {""}),
-        is_heading=bool(whole) or block.kind == "heading",
+        is_heading=block.kind == "heading",
+        is_numbered=bool(whole),
+        is_sentence=has_stop(text) and not whole and not text.isupper() and len(text) > 50,
         has_page=bool(page) and block.kind != "heading",
         has_leader=bool(page and page["leader"]),
         is_contents_title=text.rstrip(".:").casefold() in keywords("contents"),
@@ -69,27 +81,26 @@ def _line(block: Block) -> _Line:
 
 
 def _run_end(lines: Sequence[_Line], start: int, last: dict[str, int], titled: bool) -> int:
-    end = place = start
-    first_seen: dict[str, int] = {}
-    while place < len(lines) and place - end <= (_MOST_STRAYS if titled else 0):
+    end = start
+    seen: set[str] = set()
+    repeats = 0
+    for place in range(start, len(lines)):
         line = lines[place]
-        if not line.names and not line.is_heading:
-            break
         comes_again = any(last.get(name, 0) > place for name in line.names)
-        is_repeat = any(name in first_seen for name in line.names)
-        if is_repeat and not comes_again and not line.has_page:
+        is_text = line.is_sentence or not (line.names or line.is_numbered)
+        # The text's own first heading follows at once, and repeats what the table has said.
+        if not line.has_page and (is_text or (line.names & seen and not comes_again)):
             break
-        if comes_again or line.has_leader or (titled and line.has_page):
-            end = place + 1
-        for name in line.names:
-            first_seen.setdefault(name, place)
-        place += 1
-    # The text's first headings follow at once, and their numbers may come again in a later part.
-    while end > start and not lines[end - 1].has_page and _is_repeat(lines, end - 1, first_seen):
-        end -= 1
+        if titled:
+            is_entry = comes_again or line.has_page
+        else:
+            is_entry = comes_again and (line.is_numbered or line.has_page) and not line.is_heading
+        if line.names and line.names <= seen and not line.has_page:
+            # Either the next part's entry or the first heading: only a later entry tells.
+            repeats += 1
+        elif is_entry or line.has_leader:
+            end, repeats = place + 1, 0
+        elif not titled or place - end - repeats >= _MOST_STRAYS:
+            break
+        seen |= line.names
     return end
-
-
-def _is_repeat(lines: Sequence[_Line], place: int, first_seen: dict[str, int]) -> bool:
-    """Whether the line repeats an earlier one, and has no title of its own."""
-    return all(first_seen[name] < place for name in lines[place].names)

@@ -93,6 +93,8 @@ def _read_styles(word: WordDocument) -> dict[str | None, _Style]:
         level = next((n for n in map(_outline_level, lineage) if n is not None), 0)
         if re.fullmatch("heading [1-9]", name):
             level = int(name[-1])
+        elif name == "title":
+            level = 1
         reason: Reason | None = None
         if _CONTENTS_STYLE.fullmatch(name):
             reason = "contents"

@@ -56,7 +56,11 @@ def read_epub(stream: BinaryIO, name: str, *, lang: str, encoding: str | None) -
         texts.append(read_text(item.file))
         parts.append(Part(item.file, start, start + len(texts[-1])))
         parse_markup(Traced.at(texts[-1], start), flow, f"{name}({item.file})")
-        blocks += flow.finish()
+        is_navigation = "nav" in item.properties
+        blocks += [
+            replace(block, reason="navigation") if is_navigation and block.reason else block
+            for block in flow.finish()
+        ]
         anchors[item.file] = flow.anchors | {"": start}
 
     tables = [item for item in items.values() if "nav" in item.properties]

@@ -18,9 +18,11 @@ from piperprep.documents.elements import (
     reason_for,
 )
 from piperprep.documents.joining import join_cells, join_lines, raised
+from piperprep.documents.lines import BULLETS
 from piperprep.documents.traced import Traced, concatenate, standing_for
 
 _NOTE_MARK = re.compile(r"\s*(?:(?P<bare>\d{1,3}|[a-z])|[\[(]\w{1,3}[\])]|[*†‡↩↑\ufe0e]{1,3})\s*")
+_TYPED_BULLET = re.compile(rf"[{BULLETS}]\s*(?=\S)")
 _CODE_SYMBOL = re.compile(r"[{}=<>$\\|#]|\w[(_/]\w|\(\)|[;)];|\s--?[a-z]")
 # An element that claims to be one of these but holds more text is mislabelled or left open.
 _LONGEST: dict[Reason | None, int] = {"page-number": 24, "footnote-mark": 24, "contents": 300}
@@ -182,8 +184,8 @@ class Flow:
         for has_text, stanza in groupby(lines, key=lambda line: bool(line.text)):
             if has_text:
                 *above, final = join_lines(list(stanza))
-                self._blocks += [Block(line, "line", reason=reason) for line in above]
-                self._blocks.append(Block(final, last, reason=reason))
+                self._blocks += [_block(line, "line", reason) for line in above]
+                self._blocks.append(_block(final, last, reason))
 
     def _lines(self, pieces: Sequence[_Piece], reason: Reason | None) -> list[Traced]:
         """Split at line breaks, and set aside what is left out of the middle of a block."""
@@ -203,6 +205,12 @@ class Flow:
                 else:
                     lines.append([])
         return [concatenate(line).strip() for line in lines]
+
+
+def _block(content: Traced, kind: BlockKind, reason: Reason | None) -> Block:
+    if bullet := _TYPED_BULLET.match(content.text):
+        return Block(content.cut(bullet.end()), "line", reason=reason)
+    return Block(content, kind, reason=reason)
 
 
 def _find_note_mark(link: Sequence[_Piece]) -> None:

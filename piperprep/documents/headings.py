@@ -44,10 +44,11 @@ def mark_headings(blocks: list[Block]) -> None:
 def _is_list_item(text: Sequence[Block], place: int, line: ChapterLine) -> bool:
     if line.style in ("part", "chapter", "story"):
         return False
-    neighbours = [text[p] for p in (place - 1, place + 1) if 0 <= p < len(text)]
-    return any(
-        (other := parse_chapter_line(block.text)) and other.style == line.style
-        for block in neighbours
+    neighbours = [(step, text[place + step]) for step in (-1, 1) if 0 <= place + step < len(text)]
+    return line.value is not None and any(
+        (other := parse_chapter_line(block.text))
+        and (other.style, other.value) == (line.style, line.value + step)
+        for step, block in neighbours
     )
 
 

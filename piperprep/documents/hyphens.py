@@ -26,20 +26,33 @@ def join_hyphenated(blocks: list[Block]) -> list[Block]:
         # Gluing each break keeps its halves from passing for words.
         words.update(_WORD.findall(_BREAK.sub("_", block.content.text).casefold()))
 
+    halves = [_halves(found) for block in blocks for found in _BREAK.finditer(block.content.text)]
+    broken = sum(head + tail in words for head, tail in halves)
+    compounds = sum(head in words and tail in words for head, tail in halves)
+    # A long text shows whether it breaks words at all, or only wraps at their own hyphens.
+    only_wraps = compounds >= 3 and broken < compounds / 2
+    hyphenates = broken >= 5 and not only_wraps
+
     def joint(found: regex.Match[str]) -> str:
-        head, tail = found["head"].casefold(), found["tail"].casefold()
-        if head + tail in words and f"{head}-{tail}" not in words:
+        head, tail = _halves(found)
+        if f"{head}-{tail}" in words or tail in _CONJUNCTIONS:
+            return found[0]
+        if head + tail in words:
             return ""
-        is_compound = (
-            f"{head}-{tail}" in words
-            or found["chain"]
+        looks_compound = (
+            found["chain"]
             or found["more"]
             or found["head"][-1].isupper() != found["tail"][0].isupper()
-            or tail in _CONJUNCTIONS
             or head in keywords("compound")
-            or (head in keywords("number") and len(tail) > 3)
-            or (head in words and tail in words and min(len(head), len(tail)) > 2)
+            or (head in keywords("number") and min(len(head), len(tail)) > 2)
         )
-        return found[0] if is_compound else ""
+        if hyphenates:
+            return found[0] if looks_compound and tail in words else ""
+        are_words = head in words and tail in words and min(len(head), len(tail)) > 2
+        return found[0] if only_wraps or are_words or looks_compound else ""
 
     return [replace(block, content=block.content.sub(_BREAK, joint)) for block in blocks]
+
+
+def _halves(found: regex.Match[str]) -> tuple[str, str]:
+    return found["head"].casefold(), found["tail"].casefold()

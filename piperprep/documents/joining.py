@@ -7,9 +7,10 @@ import regex
 
 from piperprep.documents.lines import Line
 from piperprep.documents.traced import Traced, concatenate, standing_for
-from piperprep.documents.wraps import breaks_sentence, has_stop
+from piperprep.documents.wraps import find_wraps, has_stop
 
 RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_UNCAPITALISED = regex.compile(r"\W{0,4}[\p{Ll}\p{Lo}]")
 _EXPONENT = regex.compile(r"\s*[-−]?\d+\s*")
 
 
@@ -34,9 +35,12 @@ def join_cells(cells: Sequence[Traced]) -> Traced:
 
 def join_lines(lines: Sequence[Traced], *, always: bool = False) -> list[Traced]:
     """Join the lines that a forced break parts in mid-sentence."""
+    if len(lines) == 1:
+        return [lines[0]]
+    wraps = find_wraps([Line(line.text) for line in lines])
     runs = [[lines[0]]]
-    for above, below in pairwise(lines):
-        if always or breaks_sentence(Line(above.text), Line(below.text)):
+    for (above, below), is_wrap in zip(pairwise(lines), wraps[1:], strict=True):
+        if always or (is_wrap and _UNCAPITALISED.match(below.text)):
             runs[-1][-1:] = [*followed_by(above, "\n"), below]
         else:
             runs.append([below])

@@ -1,14 +1,18 @@
 """Plain text: hard-wrapped or not, with any Markdown marks or HTML tags typed into it."""
 
+import re
 from collections.abc import Iterator
 
-from piperprep.documents.document import Block, BlockKind, Document
+from piperprep.documents.document import Block, BlockKind, Document, Reason
 from piperprep.documents.hyphens import join_hyphenated
-from piperprep.documents.lines import Line, split_lines
+from piperprep.documents.joining import join_cells
+from piperprep.documents.lines import Line, Marker, split_lines
 from piperprep.documents.marks import without_marks
 from piperprep.documents.structure import with_structure
 from piperprep.documents.traced import Traced
 from piperprep.documents.wraps import WIDEST_WRAP, find_wraps
+
+_REASONS: dict[Marker | None, Reason] = {"note": "footnote", "code": "code"}
 
 
 def read_plain(source: str, name: str = "text") -> Document:
@@ -39,5 +43,16 @@ def _blocks(source: str) -> Iterator[Block]:
             elif run is runs[-1] or (lines_are_paragraphs and not first.marker):
                 kind = "paragraph"
             start = first.start + first.marker_length
-            level = first.text.count("#", 0, first.marker_length) if kind == "heading" else 0
-            yield Block(without_marks(Traced.at(source[start : run[-1].end], start)), kind, level)
+            content = Traced.at(source[start : run[-1].end], start)
+            if first.marker != "code":
+                content = _without_bars(without_marks(content))
+            yield Block(content, kind, first.level, _REASONS.get(first.marker))
+
+
+def _without_bars(content: Traced) -> Traced:
+    """Read a table's row as the other formats do."""
+    if not (content.text.startswith("|") and content.text.endswith("|")):
+        return content
+    cells = [content.cut(*cell.span()).strip() for cell in re.finditer(r"[^|]+", content.text)]
+    filled = [cell for cell in cells if cell.text]
+    return join_cells(filled) if filled else content

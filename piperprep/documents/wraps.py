@@ -46,7 +46,7 @@ def has_stop(text: str) -> bool:
     return bool(_STOP.match(text))
 
 
-def breaks_sentence(above: Line, below: Line) -> bool:
+def _breaks_sentence(above: Line, below: Line) -> bool:
     """Whether a long line plainly stops in mid-sentence."""
     if above.marker == "heading" or below.marker or has_stop(above.text):
         return False
@@ -59,7 +59,7 @@ def _wrap_width(lines: Sequence[Line]) -> float | None:
     widths = [
         above.width
         for above, below in pairwise(lines)
-        if not below.blanks_above and above.width <= WIDEST_WRAP and breaks_sentence(above, below)
+        if not below.blanks_above and above.width <= WIDEST_WRAP and _breaks_sentence(above, below)
     ]
     return median(widths) if widths else None
 
@@ -70,14 +70,14 @@ def _crosses_gap(above: Line, below: Line) -> bool:
         below.blanks_above == 1
         and not above.marker
         and bool(_LOWER_CASE_START.match(below.text))
-        and breaks_sentence(above, below)
+        and _breaks_sentence(above, below)
     )
 
 
 def _continues(above: Line, below: Line, width: float | None, is_prose: bool, size: int) -> bool:
     if above.marker == "heading" or below.marker or below.text.startswith("|"):
         return False
-    if breaks_sentence(above, below):
+    if _breaks_sentence(above, below):
         return True
     if _LOWER_CASE_START.match(below.text) and not has_stop(above.text):
         # Short lines in lower case are a list of things, unless they add up to a sentence.

@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from piperprep.documents.plain import read_plain
+from piperprep.text.cleaning import clean
 
 PARAGRAPHS = [
     "The ferry left at dawn with Marta Quill and her brother Tom on board. Nobody on the quay "
@@ -83,6 +84,51 @@ def test_headings_and_rules():
     assert blocks("## Tides ##\nHigh at noon.\n\n* * *\n\nLow\n===\nAt six.") == [
         ("Tides", "heading"),
         ("High at noon.", "paragraph"),
-        ("Low", "paragraph"),
+        ("Low", "heading"),
         ("At six.", "paragraph"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "read"),
+    [
+        ("an exam-\nple of it.", "an example of it."),
+        ("a well-\nknown case.", "a well-known case."),
+        ("some twenty-\nfive men.", "some twenty-five men."),
+        ("her mother-in-\nlaw came.", "her mother-in-law came."),
+        ("a tea-\ncosy. One tea-cosy.", "a tea-cosy. One tea-cosy."),
+        ("both pre-\nand post-war.", "both pre- and post-war."),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_words_hyphenated_across_lines(wrapped, read, line_end):
+    lead = "Long before the ferry came in there was "
+    [block] = read_plain(lead + wrapped.replace("\n", line_end)).blocks
+    assert clean(block.content).text == lead + read
+
+
+def test_typed_markdown_and_html_have_their_structure():
+    document = read_plain(
+        "<h2>Tides</h2>\n\n| Port | Time |\n|---|---|\n| Hull | noon |\n\n"
+        "```sh\n# list *all*\n```\n\n[^1]: A note.\n"
+    )
+    assert [(b.text, b.level, b.reason) for b in document.blocks] == [
+        ("Tides", 2, None),
+        ("Port, Time", 0, None),
+        ("Hull, noon", 0, None),
+        ("# list *all*", 0, "code"),
+    ]
+    assert [(b.text, b.reason) for b in document.left_out] == [("A note.", "footnote")]
+
+
+def test_numbers_that_interrupt_sentences_are_pages():
+    page = "and so " + PARAGRAPHS[1].rstrip(".") + " and of"
+    document = read_plain("".join(f"{page}\n\n{number}\n\n" for number in (7, 8, 9)) + "home.")
+    assert [(b.text, b.reason) for b in document.left_out] == [(n, "page-number") for n in "789"]
+
+
+def test_hard_wrapped_chinese():
+    sentence = "渡船在黎明时分离开了码头，岸上没有人挥手，海鸥一直跟到灯塔才回去。" * 3
+    text = "\n".join(sentence[start : start + 30] for start in range(0, len(sentence), 30))
+    found = read_plain(f"　　{text}\n　　{text}").blocks
+    assert [clean(block.content).text for block in found] == [sentence, sentence]

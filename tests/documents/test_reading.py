@@ -1,8 +1,12 @@
+import io
 import random
+import sys
+import unicodedata
 
 import pytest
 
-from piperprep import read_document
+from piperprep import prepare, read_document
+from piperprep.documents import reading
 from piperprep.errors import InputError
 
 
@@ -32,3 +36,59 @@ def test_a_binary_file_is_refused(tmp_path):
     (tmp_path / "a.txt").write_bytes(random.Random(0).randbytes(4000))
     with pytest.raises(InputError, match=r"a\.txt: not a text file"):
         read_document(tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.MD", "a.Html", "a.notes"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_every_text_format_reads_alike_however_it_is_saved(tmp_path, name, encoding, form):
+    text = unicodedata.normalize(form, "Mañana,\r\ncafé.\r\n")
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    script = prepare(read_document(tmp_path / name))
+    assert [word.text for part in script for word in part.words] == ["Mañana,", "café."]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_stream_is_decoded_whatever_the_locale(encoding):
+    stream = io.BytesIO("Mañana, café.".encode(encoding))
+    assert reading.read_stream(stream, "input").source == "Mañana, café."
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])
+@pytest.mark.parametrize("marks", ["...", "* * *", "—", "……", ""])
+def test_a_paragraph_of_marks_says_nothing(tmp_path, name, marks):
+    gap = "<p>" if name == "a.html" else "\n\n"
+    (tmp_path / name).write_text(gap.join(["One.", marks, "Two."]), encoding="utf-8")
+    assert [part.spoken for part in prepare(read_document(tmp_path / name))] == ["One.", "Two."]
+
+
+def test_locate_counts_lines_and_columns_with_any_line_end():
+    document = reading.read_stream(io.BytesIO(b"One.\r\nTwo.\rThree four.\n"), "a.txt")
+    places = [document.locate(document.source.index(word)) for word in ("One", "Two", "four")]
+    assert places == ["a.txt:1:1", "a.txt:2:1", "a.txt:3:7"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "package", "reader"), [("docx", "docx", "docx"), ("pdf", "pypdfium2", "pdf.reading")]
+)
+def test_a_missing_extra_is_named(tmp_path, monkeypatch, kind, package, reader):
+    monkeypatch.setitem(sys.modules, package, None)
+    monkeypatch.delitem(sys.modules, f"piperprep.documents.{reader}", raising=False)
+    (tmp_path / f"a.{kind}").touch()
+    with pytest.raises(InputError, match=rf"piperprep\[{kind}\]"):
+        read_document(tmp_path / f"a.{kind}")
+
+
+@pytest.mark.parametrize("name", ["a.epub", "a.docx", "a.pdf"])
+@pytest.mark.parametrize("data", [b"", b"Only text."])
+def test_a_file_that_is_not_its_format_is_refused(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(InputError, match=f"{name}: damaged, or not"):
+        read_document(tmp_path / name)
+
+
+def test_text_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_TEXT_BYTES", 10)
+    (tmp_path / "a.html").write_text("Eleven long")
+    with pytest.raises(InputError, match="larger than the limit"):
+        read_document(tmp_path / "a.html")

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise
 
 from piperprep.documents.chapter_lines import parse_chapter_line
 from piperprep.documents.document import Reason
 from piperprep.documents.joining import RAISED
-from piperprep.documents.pdf.pieces import Piece
+from piperprep.documents.pdf.pieces import Piece, rows_by_height
 
 Page = Sequence[Piece]
 Marks = dict[Piece, Reason]
@@ -21,6 +21,7 @@ _PAGE_NUMBER = re.compile(
 )
 _END_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+|[*†‡]+")
+_CITATION = re.compile(rf"(?<=[^\s⁰¹²³⁴-⁹*])(?:{NOTE_MARK.pattern})")
 _NOTE_START = re.compile(rf"{NOTE_MARK.pattern}|\d{{1,3}}")
 _MARGIN_ROWS = 3
 
@@ -59,28 +60,20 @@ def find_furniture(pages: Sequence[Page], body_size: float, leading: float) -> l
                     marks[row.page][piece] = "page-number" if is_number else "running-head"
     for page, page_marks in zip(pages, marks, strict=True):
         body = [piece for piece in page if piece not in page_marks]
-        page_marks.update(dict.fromkeys(_footnotes(body, body_size), "footnote"))
+        page_marks.update(dict.fromkeys(_footnotes(body, body_size, leading), "footnote"))
     return marks
 
 
 def _margin(number: int, page: Page, from_top: bool, line_height: float) -> list[_Row]:
     """Return the outermost rows that a gap parts from the rest of the page."""
-    ordered = sorted(page, key=lambda piece: piece.y, reverse=from_top)
-    rows: list[list[Piece]] = []
-    for piece in ordered:
-        if rows and abs(rows[-1][0].y - piece.y) < piece.size / 2:
-            rows[-1].append(piece)
-        elif len(rows) > _MARGIN_ROWS:
-            break
-        else:
-            rows.append([piece])
+    rows = rows_by_height(page)[:: 1 if from_top else -1]
     count = 0
     for depth, row in enumerate(rows[:_MARGIN_ROWS], 1):
         is_last = depth == len(rows)
         is_apart = not is_last and abs(row[0].y - rows[depth][0].y) > 1.25 * line_height
         if is_apart or (depth == 1 and _PAGE_NUMBER.fullmatch(row[0].text)):
             count = depth
-    return [_Row(number, tuple(sorted(row, key=lambda p: p.left))) for row in rows[:count]]
+    return [_Row(number, tuple(row)) for row in rows[:count]]
 
 
 def _running(rows: Sequence[_Row], pages: int, body_size: float, depth: int) -> Iterator[_Row]:
@@ -120,13 +113,24 @@ def _may_count(row: _Row, pages: int) -> bool:
     return not row.text.isdecimal() or int(row.text) < pages + 100
 
 
-def _footnotes(body: Sequence[Piece], body_size: float) -> Sequence[Piece]:
-    """Notes are in small type at the foot, and open with a mark that the text above has too."""
-    upwards = sorted(body, key=lambda piece: (piece.y, -piece.left))
-    small = list(takewhile(lambda piece: piece.size < 0.95 * body_size, upwards))[::-1]
-    above = upwards[: len(small) - 1 : -1] if small else []
-    cited = {mark for piece in above for mark in NOTE_MARK.findall(piece.text[1:])}
-    for index, piece in enumerate(small):
-        if (mark := _NOTE_START.match(piece.text)) and mark[0].translate(RAISED) in cited:
-            return small[index:]
-    return ()
+def _footnotes(body: Sequence[Piece], body_size: float, leading: float) -> Iterator[Piece]:
+    """Notes fill the foot of a column, and open with a mark that the text has too.
+
+    They are in small type, or else a gap parts them from the text and their mark is raised.
+    """
+    cited = {mark[0] for piece in body for mark in _CITATION.finditer(piece.text)}
+    for first in body:
+        mark = _NOTE_START.match(first.text)
+        if not mark or (sign := mark[0].translate(RAISED)) not in cited:
+            continue
+        cited.remove(sign)
+        column = [p for p in body if p.right > first.left and p.left < first.left + 15 * first.size]
+        foot = [piece for piece in column if piece.y < first.y + first.size / 2]
+        above = [piece.y for piece in column if piece.y >= first.y + first.size / 2]
+        is_small = all(piece.size < 0.95 * body_size for piece in foot)
+        is_apart = bool(above) and min(above) - first.y > 1.25 * leading * body_size
+        is_raised = mark[0] == sign and sign[0] not in "*†‡"
+        if is_small or (is_raised and is_apart and len(foot) < len(column) / 2):
+            yield from foot
+        else:
+            cited.add(sign)

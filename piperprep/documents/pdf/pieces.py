@@ -66,6 +66,17 @@ def read_pieces(page: pdfium.PdfPage) -> list[Piece]:
     return pieces
 
 
+def rows_by_height(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """Return them as they stand on the page: from the top, and from the left."""
+    rows: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: -piece.y):
+        if rows and rows[-1][0].y - piece.y < piece.size / 2:
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    return [sorted(row, key=lambda piece: piece.left) for row in rows]
+
+
 class _Characters:
     def __init__(self, page: pdfium.PdfPage) -> None:
         self._page = page.get_textpage()
@@ -191,7 +202,7 @@ def _piece(words: Sequence[_Word], characters: _Characters, row: int, is_alone: 
         left=min(word.box.left for word in words),
         right=max(word.box.right for word in words),
         y=longest.box.bottom,
-        size=characters.size(longest),
+        size=sorted(characters.size(w) for w in (longest, words[len(words) // 2], words[-1]))[1],
         is_bold=characters.is_bold(longest) and characters.is_bold(words[-1]),
         row=row,
         is_alone=is_alone,

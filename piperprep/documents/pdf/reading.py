@@ -26,6 +26,7 @@ from piperprep.documents.pdf.paragraphs import (
     usual_leading,
 )
 from piperprep.documents.pdf.pieces import Piece, read_pieces
+from piperprep.documents.pdf.tables import in_rows
 from piperprep.documents.structure import with_structure
 from piperprep.documents.traced import Traced, concatenate
 from piperprep.documents.wraps import has_stop
@@ -36,7 +37,7 @@ MAX_CHARACTERS = 32 * 2**20
 
 _LOCKED = (pdfium_c.FPDF_ERR_PASSWORD, pdfium_c.FPDF_ERR_SECURITY)
 _MADE_UP_TITLE = re.compile(r"(?i)untitled|^Microsoft Word - |\.(?:docx?|dvi|tex|indd|pdf|odt)$")
-_CONTINUED = re.compile(r"(?i)[,(–—-] ?(?:continued|cont'd|cont\.)\)?$")
+_CONTINUED = re.compile(r"(?i) ?[,(–—-] ?(?:continued|cont'd|cont\.)\)?$")
 _LONGEST_HEADING = 150
 _LONGEST_CELL = 60
 
@@ -120,7 +121,7 @@ def _lay_out(pages: Sequence[Sequence[Piece]]) -> tuple[str, list[Block], tuple[
     parts: list[Part] = []
     for number, marks in enumerate(find_furniture(pages, body_size, leading)):
         start = source.tell()
-        text = [piece for piece in pages[number] if piece not in marks]
+        text = in_rows([piece for piece in pages[number] if piece not in marks])
         notes = _note_marks(marks)
         for paragraph in find_paragraphs(text, leading, body_size):
             content = write(paragraph.pieces)
@@ -154,6 +155,7 @@ def _blocks(body: Sequence[_Placed], body_size: float) -> Iterator[Block]:
         else:
             runs.append([placed])
     sizes = sorted({size for run in runs if (size := _heading_size(run, body_size))}, reverse=True)
+    titles: set[str] = set()
     for run in runs:
         content = run[0].content
         kind: BlockKind = "paragraph"
@@ -164,11 +166,11 @@ def _blocks(body: Sequence[_Placed], body_size: float) -> Iterator[Block]:
             content = concatenate([*above, run[-1].content])
         if bullet := BULLET.match(content.text):
             yield Block(content.cut(bullet.end()), "line")
+        elif (more := _CONTINUED.search(content.text)) and content.text[: more.start()] in titles:
+            yield Block(content, reason="running-head")
         elif size := _heading_size(run, body_size):
-            if _CONTINUED.search(content.text):
-                yield Block(content, reason="running-head")
-            else:
-                yield Block(content, "heading", sizes.index(size) + 1)
+            titles.add(content.text)
+            yield Block(content, "heading", sizes.index(size) + 1)
         else:
             yield Block(content, kind)
 

@@ -1,0 +1,128 @@
+import zipfile
+from urllib.parse import quote
+
+import pytest
+
+from piperprep import prepare, read_document
+from piperprep.documents import archive
+from piperprep.documents.chapters import chapters
+from piperprep.documents.selecting import for_book
+from piperprep.errors import InputError
+
+CONTAINER = '<container><rootfiles><rootfile full-path="book/all.opf"/></rootfiles></container>'
+PACKAGE = """<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl.org/dc/elements/1.1/">
+<metadata><dc:title>Tides</dc:title><dc:creator>Harbour Office</dc:creator>
+<dc:language>en-GB</dc:language><meta name="cover" content="art"/></metadata>
+<manifest><item id="art" href="art.png" media-type="image/png"/>{}</manifest>
+<spine>{}</spine></package>"""
+
+
+def nav(links):
+    items = "".join(f'<li><a href="{href}">{title}</a></li>' for href, title in links.items())
+    pages = '<nav epub:type="page-list"><ol><li><a href="x">1</a></li></ol></nav>'
+    return "nav.xhtml", 'properties="nav"', f'{pages}<nav epub:type="toc"><ol>{items}</ol></nav>'
+
+
+def ncx(links):
+    points = "".join(
+        f'<navPoint><navLabel><text>{title}</text></navLabel><content src="{href}"/></navPoint>'
+        for href, title in links.items()
+    )
+    return "toc.ncx", 'media-type="application/x-dtbncx+xml"', f"<navMap>{points}</navMap>"
+
+
+def write_epub(folder, files, table=None, extra=None):
+    """The manifest lists the files backwards."""
+    manifest = [f'<item id="{name}" href="{quote(name)}"/>' for name in reversed(files)]
+    spine = "".join(f'<itemref idref="{name}"/>' for name in files)
+    with zipfile.ZipFile(folder / "a.EPUB", "w", zipfile.ZIP_DEFLATED) as book:
+        if table:
+            manifest.append(f'<item id="toc" href="{table[0]}" {table[1]}/>')
+            book.writestr(f"book/{table[0]}", table[2])
+        book.writestr("META-INF/container.xml", CONTAINER)
+        book.writestr("book/all.opf", PACKAGE.format("".join(manifest), spine))
+        book.writestr("book/art.png", b"picture")
+        for name, body in files.items():
+            if body is not None:
+                book.writestr(f"book/{name}", f"<html><title>No</title><body>{body}</body></html>")
+        for name, text in (extra or {}).items():
+            book.writestr(name, text)
+    return folder / "a.EPUB"
+
+
+def contents(path):
+    found = chapters(for_book(read_document(path)))
+    return [(c.title, " ".join(block.text for block in c.document.blocks)) for c in found]
+
+
+def test_the_spine_gives_the_order_and_the_nav_file_is_not_read(tmp_path):
+    files = {"a.xhtml": "<p>A.</p>", "x7.xhtml": "<div>B.</div>", "c.xhtml": "\n<p>Café.</p>"}
+    document = read_document(write_epub(tmp_path, files, nav({"a.xhtml": "Start"})))
+    assert prepare(document).spoken == "A. B. Café."
+    assert (document.title, document.author) == ("Tides", "Harbour Office")
+    assert (document.language, document.cover.data) == ("en-GB", b"picture")
+    last = document.blocks[-1]
+    assert document.source[last.start : last.end] == "Café."
+    assert document.locate(last.start).endswith("a.EPUB(book/c.xhtml):2:4")
+    for part, body in zip(document.parts, files.values(), strict=True):
+        assert document.source[part.start : part.end].endswith(f"{body}</body></html>")
+
+
+@pytest.mark.parametrize("table", [nav, ncx])
+def test_chapters_follow_the_contents(tmp_path, table):
+    files = {
+        "cover.xhtml": '<img src="art.png"/>',
+        "front.xhtml": "<p>For the pilots.</p>",
+        "a b.xhtml": '<p id="x">One.</p><h2>Two<a id="y"/></h2><p>Begins.</p>',
+        "rest.xhtml": "<p>Ends.</p>",
+        "empty.xhtml": "<p>* * *</p>",
+        "last.xhtml": "<p>Three.</p>",
+    }
+    links = {
+        "cover.xhtml": "Cover",
+        "front.xhtml": "Dedication",
+        "a%20b.xhtml#x": "Ebb",
+        "a%20b.xhtml#y": "Flood &amp; foam",
+        "empty.xhtml": "Empty",
+        "gone.xhtml": "Gone",
+        "last.xhtml": "Slack",
+    }
+    assert contents(write_epub(tmp_path, files, table(links))) == [
+        ("Dedication", "For the pilots."),
+        ("Ebb", "One."),
+        ("Flood & foam", "Two Begins. Ends."),
+        ("Slack", "* * * Three."),
+    ]
+
+
+def test_without_contents_headings_then_files_make_chapters(tmp_path):
+    headed = {"a.xhtml": "<h1>Ebb</h1><p>Out.</p><h1>Flood</h1>", "b.xhtml": "<p>In.</p>"}
+    assert contents(write_epub(tmp_path, headed)) == [("Ebb", "Ebb Out."), ("Flood", "Flood In.")]
+    bare = {"a.xhtml": "<p>Out.</p>", "b.xhtml": "<p>In.</p>"}
+    assert contents(write_epub(tmp_path, bare)) == [("Out.", "Out."), ("In.", "In.")]
+
+
+def test_drm_is_refused_but_an_obfuscated_font_is_not(tmp_path):
+    def locking(file):
+        listed = {"META-INF/encryption.xml": f'<e><CipherReference URI="book/{file}"/></e>'}
+        return write_epub(tmp_path, {"a.xhtml": "Hi."}, extra=listed)
+
+    assert contents(locking("font.otf")) == [("Tides", "Hi.")]
+    with pytest.raises(InputError, match=r"a\.EPUB: locked with DRM"):
+        read_document(locking("a.xhtml"))
+
+
+def test_a_missing_chapter_or_a_cut_archive_is_refused(tmp_path):
+    path = write_epub(tmp_path, {"a.xhtml": "Hi.", "b.xhtml": None})
+    with pytest.raises(InputError, match=r"b\.xhtml is missing"):
+        read_document(path)
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(InputError, match="damaged, or not an EPUB"):
+        read_document(path)
+
+
+def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 2**20)
+    path = write_epub(tmp_path, {"a.xhtml": " " * 600_000, "b.xhtml": " " * 600_000})
+    with pytest.raises(InputError, match="unpacks to more than the limit of 1 MiB"):
+        read_document(path)

@@ -1,0 +1,81 @@
+import pytest
+
+from piperprep import prepare
+from piperprep.documents.markdown import read_markdown
+from piperprep.documents.selecting import for_book
+from piperprep.errors import InputError
+
+NOTES = """\
+---
+title: "Tides"
+author: Harbour Office
+---
+
+Low water
+=========
+
+> A **bo**ld [map](https://example.org/now "now") now, ![logo](x.png) `a  b`
+> and caf&eacute; 2 \\* 3.[^n]
+
+1. one
+   - [x] two
+2. <em>three</em>
+
+| Port | Depth |
+| ---- | ----- |
+| 9    | 9     |
+
+```python
+print("hi")
+```
+
+<div>In a <b>box</b>.</div>
+
+See [the list][l] or <https://example.org>.
+
+[^n]: A note.
+
+[l]: https://example.org/list
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_what_a_book_reads(line_end):
+    document = for_book(read_markdown(NOTES.replace("\n", line_end), "a.md"))
+    assert (document.title, document.author) == ("Tides", "Harbour Office")
+    assert [(block.text, block.kind) for block in document.blocks] == [
+        ("Low water", "heading"),
+        ("A bold map now, a b and café 2 * 3.", "paragraph"),
+        ("one", "line"),
+        ("two", "line"),
+        ("three", "paragraph"),
+        ("Port, Depth", "line"),
+        ("9, 9", "paragraph"),
+        ("In a box.", "paragraph"),
+        ("See the list or https://example.org.", "paragraph"),
+    ]
+    assert [(block.text, block.reason) for block in document.left_out] == [
+        ("[^n]", "footnote-mark"),
+        ('print("hi")', "code"),
+        ("A note.", "footnote"),
+    ]
+
+
+def test_every_letter_points_to_itself_in_order():
+    document = read_markdown(NOTES, "a.md")
+    traces = [zip(b.content.text, b.content.starts, strict=True) for b in document.blocks]
+    letters = [(c, at) for trace in traces for c, at in trace if c.isalnum() and c != "é"]
+    assert all(NOTES[at] == letter for letter, at in letters)
+    assert [at for _, at in letters] == sorted({at for _, at in letters})
+    now = next(w for part in prepare(document) for w in part.words if w.text == "now,")
+    assert now.span[0] == NOTES.index("now,")
+
+
+def test_ruled_lines_round_text_are_no_header():
+    assert read_markdown("---\n\nKept.\n\n---\n", "a.md").blocks[0].text == "Kept."
+
+
+@pytest.mark.parametrize("text", ["> " * 100 + "Deep.", "word " * 30_000], ids=["deep", "long"])
+def test_limits(text):
+    with pytest.raises(InputError, match=r"a\.md:1: .* the limit"):
+        read_markdown(text, "a.md")
