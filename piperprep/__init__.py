@@ -9,25 +9,45 @@ if TYPE_CHECKING:
     from piperprep.captions.word_file_reader import read_word_file as read_word_file
     from piperprep.documents.reading import read_document as read_document
     from piperprep.errors import PiperprepError as PiperprepError
+    from piperprep.jobs.batch import record_batch as record_batch
+    from piperprep.jobs.book import record_book as record_book
+    from piperprep.jobs.contents import Book as Book
+    from piperprep.jobs.contents import open_book as open_book
+    from piperprep.jobs.contents import read_cover as read_cover
     from piperprep.jobs.outputs import Outputs as Outputs
+    from piperprep.jobs.reading import Reading as Reading
+    from piperprep.jobs.studio import Machines as Machines
+    from piperprep.jobs.tasks import Job as Job
+    from piperprep.jobs.tasks import Result as Result
     from piperprep.jobs.voice import Speech as Speech
     from piperprep.jobs.voice import Voice as Voice
     from piperprep.jobs.voice import load_voice as load_voice
+    from piperprep.speech.settings import Settings as Settings
     from piperprep.text.preparing import Script as Script
     from piperprep.text.preparing import prepare as prepare
 
 # Names load on first use, so that preparing text never imports ONNX Runtime.
 _MODULES = {
+    "Book": "jobs.contents",
     "CueStyle": "captions.style",
+    "Job": "jobs.tasks",
+    "Machines": "jobs.studio",
     "Outputs": "jobs.outputs",
     "PiperprepError": "errors",
+    "Reading": "jobs.reading",
+    "Result": "jobs.tasks",
     "Script": "text.preparing",
+    "Settings": "speech.settings",
     "Speech": "jobs.voice",
     "Voice": "jobs.voice",
     "load_voice": "jobs.voice",
+    "open_book": "jobs.contents",
     "prepare": "text.preparing",
+    "read_cover": "jobs.contents",
     "read_document": "documents.reading",
     "read_word_file": "captions.word_file_reader",
+    "record_batch": "jobs.batch",
+    "record_book": "jobs.book",
     "save_captions": "captions.saving",
 }
 __all__ = list(_MODULES)

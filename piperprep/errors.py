@@ -19,3 +19,7 @@ class VoiceError(PiperprepError):
 
 class OutputError(PiperprepError):
     """An output cannot be written."""
+
+
+class ClusterError(PiperprepError):
+    """A Dask cluster cannot be reached or used."""

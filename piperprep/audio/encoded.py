@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from piperprep.speech.timed import Samples
 
-_PICTURES = {"mjpeg": "image/jpeg", "png": "image/png"}
+PICTURES = {"mjpeg": "image/jpeg", "png": "image/png"}
 _FRONT_COVER = 3
 
 
@@ -66,12 +66,12 @@ class Encoding:
     def _add_cover(self, file: OutputContainer, cover: Cover) -> None:
         import av
 
-        if not (picture := describe_picture(cover)):
+        if not (picture := describe_picture(cover.data)):
             return
         codec, width, height = picture
         if self.container == "ogg":
             # Ogg holds FLAC's picture block (RFC 9639, 8.8) in a comment.
-            kind = _PICTURES[codec].encode()
+            kind = PICTURES[codec].encode()
             head = struct.pack(">II", _FRONT_COVER, len(kind)) + kind
             block = head + struct.pack(">6I", 0, width, height, 24, 0, len(cover.data)) + cover.data
             file.metadata["METADATA_BLOCK_PICTURE"] = base64.b64encode(block).decode()
@@ -93,12 +93,12 @@ OPUS = Encoding("ogg", "libopus", 40_000, (16_000, 24_000, 48_000), {"compressio
 FLAC = Encoding("flac", "flac")
 
 
-def describe_picture(cover: Cover) -> tuple[str, int, int] | None:
+def describe_picture(data: bytes) -> tuple[str, int, int] | None:
     """Return a cover's codec, width and height, or None if players could not show it."""
     import av
 
     for codec, demuxer in (("mjpeg", "jpeg_pipe"), ("png", "png_pipe")):
-        with suppress(av.FFmpegError), av.open(io.BytesIO(cover.data), "r", demuxer) as file:
+        with suppress(av.FFmpegError), av.open(io.BytesIO(data), "r", demuxer) as file:
             picture = file.streams.video[0]
             if picture.width and picture.height:
                 return codec, picture.width, picture.height

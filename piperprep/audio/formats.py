@@ -28,6 +28,13 @@ WRITERS: dict[str, AudioWriter] = {
 }
 
 
+def audio_suffix(name: str) -> str:
+    """Turn the name of a format into its extension."""
+    if (suffix := f".{name.lower().removeprefix('.')}") in WRITERS:
+        return suffix
+    raise SettingError(f"no audio format {name!r}; use {', '.join(s[1:] for s in WRITERS)}")
+
+
 def audio_writer(path: Path) -> AudioWriter:
     if writer := WRITERS.get(path.suffix.lower()):
         return writer

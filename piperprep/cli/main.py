@@ -8,6 +8,8 @@ from typing import NoReturn
 
 import click
 
+from piperprep.cli.batch import batch
+from piperprep.cli.book import book
 from piperprep.cli.captions import captions
 from piperprep.cli.prep import prep
 from piperprep.cli.speak import speak
@@ -23,7 +25,7 @@ class _Interrupted(BaseException):
 
 
 @click.group(
-    commands=[speak, prep, captions, store, voices],
+    commands=[speak, prep, batch, book, captions, store, voices],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="piperprep")

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from piperprep.cli import options
-from piperprep.cli.inputs import Reading
+from piperprep.cli.inputs import one_script, take_reading
 
 
 @click.command()
@@ -21,15 +21,14 @@ def prep(path: Path | None, text: str | None, as_json: bool, **chosen: Any) -> N
     Example:
       piperprep prep --text "Dr. Lee paid $5.50."
     """
-    from piperprep.voices.store import default_voice, describe_voice
+    from piperprep.voices.store import describe_voice
 
-    reading = Reading.take(chosen)
-    language = describe_voice(reading.voice)[0] if reading.voice else "en-US"
-    script = reading.script(path, text, voice_language=language)
+    reading = take_reading(chosen)
+    script = one_script(reading, path, text)
     if as_json:
         from piperprep.captions.word_file import phoneme_file
 
-        voice = reading.voice or default_voice(reading.lang)
+        voice = reading.voice_for(script.language.tag)
         name = Path(voice).name.removesuffix(".onnx")
         alphabet = describe_voice(voice)[1]
         sys.stdout.writelines(phoneme_file(script, name, script.language.tag, alphabet))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from piperprep.cli import options
-from piperprep.cli.inputs import Reading, is_file
+from piperprep.cli.inputs import is_file, one_script, take_reading
 
 
 @click.command()
@@ -44,9 +44,9 @@ def speak(
     from piperprep.jobs.outputs import Outputs
     from piperprep.jobs.voice import Voice
     from piperprep.speech.settings import Settings
-    from piperprep.voices.store import default_voice, describe_voice, find_voice
+    from piperprep.voices.store import find_voice
 
-    reading = Reading.take(settings)
+    reading = take_reading(settings)
     style = options.cue_style(settings)
     settings = options.given(settings)
     Settings(**settings)
@@ -61,10 +61,11 @@ def speak(
     outputs.check([path] if path else [])
 
     # The input is read first where it can be, so that a bad one costs no download.
-    voice_name = reading.voice or default_voice(reading.lang)
-    language = find_voice(reading.voice, progress=True).config.language if reading.voice else None
-    script = reading.script(path, text, voice_language=language or describe_voice(voice_name)[0])
-    voice = Voice(find_voice(voice_name, progress=True), device=device, progress=True)
+    if reading.voice:
+        find_voice(reading.voice, progress=True)
+    script = one_script(reading, path, text)
+    files = find_voice(reading.voice_for(script.language.tag), progress=True)
+    voice = Voice(files, device=device, progress=True)
 
     recording = voice.record(script, outputs, progress=True, **settings)
     length = timestamp(recording.duration, ".")[:-2]

@@ -89,8 +89,12 @@ def write_outputs(
             else:
                 write = outputs.writer or audio_writer(outputs.audio)
                 write(temporary[outputs.audio], audio, sample_rate, outputs.tags)
+        title, marks = outputs.tags.title, outputs.tags.marks
+        starts = tuple(
+            ChapterStart(m.title, m.first_sample * 1000 // sample_rate / 1000) for m in marks
+        )
         transcript = Transcript(
-            voice, language, sample_rate, spool.duration, spool, audio=outputs.audio
+            voice, language, sample_rate, spool.duration, spool, title, outputs.audio, starts
         )
         if document and outputs.caption_files.keys() & {"json", "html"}:
             starts = tuple(chapter_starts(document, spool))
@@ -127,8 +131,7 @@ class _Spool:
             if part.segment:
                 pickle.dump(part.segment, self._file)
                 self._count += 1
-            samples = round(part.start * part.sample_rate) + len(part.audio)
-            self.duration = samples * 1000 // part.sample_rate / 1000
+            self.duration = part.end_sample * 1000 // part.sample_rate / 1000
             yield part.audio
 
     def __iter__(self) -> Iterator[TimedSegment]:

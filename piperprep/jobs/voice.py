@@ -99,7 +99,7 @@ class Voice:
         self.config = files.config
         self.name, self.language = self.config.name, self.config.language
         self.sample_rate = self.config.sample_rate
-        self.model = Model(files, device=device, progress=progress)
+        self._model = Model(files, device=device, progress=progress)
 
     def speak(self, text: Text, **options: Unpack[Options]) -> Speech:
         script, synthesiser = self._set_up(text, options)
@@ -143,7 +143,7 @@ class Voice:
         script = text if isinstance(text, Script) else prepare(text, lang)
         if settings.resume is None and to_file:
             settings = replace(settings, resume=len(script.document.source) > _LONG_TEXT)
-        return script, Synthesiser(self.model, self.config, settings)
+        return script, Synthesiser(self._model, self.config, settings)
 
 
 def load_voice(

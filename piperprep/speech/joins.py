@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from piperprep.speech.timed import Part
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -65,6 +67,11 @@ class Shaper:
 
     def _samples(self, seconds: float) -> int:
         return round(seconds * self.sample_rate)
+
+
+def silence(first_sample: int, seconds: float, sample_rate: int) -> Part:
+    audio = np.zeros(round(seconds * sample_rate), np.float32)
+    return Part(audio, sample_rate, first_sample / sample_rate, None)
 
 
 def limited(audio: NDArray[np.float64], ceiling: float, window: int) -> NDArray[np.float64]:

@@ -54,10 +54,6 @@ def narrate(
         raise InputError(f"{script.document.name}: nothing to say: it has no words")
 
 
-def silence(first_sample: int, length: int, sample_rate: int) -> Part:
-    return Part(np.zeros(length, np.float32), sample_rate, first_sample / sample_rate, None)
-
-
 def _tasks(
     script: Script, synthesiser: Synthesiser, dry_run: bool, hurry: bool
 ) -> Iterator[Callable[[], Iterable[tuple[Segment, Clip]]]]:

@@ -58,6 +58,10 @@ class Part:
     def words(self) -> tuple[TimedWord, ...]:
         return self.segment.words if self.segment else ()
 
+    @property
+    def end_sample(self) -> int:
+        return round(self.start * self.sample_rate) + len(self.audio)
+
 
 @dataclass(frozen=True, slots=True)
 class ChapterStart:

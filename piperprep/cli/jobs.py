@@ -1,0 +1,131 @@
+"""What `batch` and `book` share: their options, and how they report."""
+
+from __future__ import annotations
+
+import json
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from piperprep.cli import options
+from piperprep.cli.inputs import take_reading, warn
+
+if TYPE_CHECKING:
+    from piperprep.jobs.progress import OnProgress, Progress
+    from piperprep.jobs.tasks import Job, Result
+
+_SECONDS_BETWEEN_LOG_LINES = 30
+
+
+def job_options(command: options.Command) -> options.Command:
+    for add in (
+        options.speaking,
+        options.reading,
+        options.captions,
+        click.option("--scheduler", metavar="ADDRESS", help="Synthesise on this Dask cluster."),
+        click.option("--json", "as_json", is_flag=True, help="Report in JSON lines."),
+        click.option("--force", is_flag=True, help="Write even the files that are up to date."),
+    ):
+        command = add(command)
+    return command
+
+
+def take_job(chosen: dict[str, Any], *, download: bool = True) -> Job:
+    """Make a job of the options that are left once a command has taken its own."""
+    from piperprep.jobs.studio import Machines
+    from piperprep.jobs.tasks import Job
+    from piperprep.speech.settings import Settings
+    from piperprep.voices.store import find_voice
+
+    machines, force = Machines(chosen.pop("device"), chosen.pop("scheduler")), chosen.pop("force")
+    reading = take_reading(chosen)
+    job = Job(reading, Settings(**options.given(chosen)), machines, force)
+    if download and reading.voice:  # Its own files tell its language.
+        find_voice(reading.voice, progress=True)
+    return job
+
+
+def run_job(record: Callable[[Job], Sequence[Result]], job: Job, *, as_json: bool) -> None:
+    """Report on a job as it goes, and end with status 1 if any file failed."""
+    from piperprep.jobs.progress import clock, progress_bar
+
+    with ExitStack() as stack:
+        if as_json:
+            job = replace(job, on_result=_result_line, on_progress=_progress_line)
+        else:
+            show = stack.enter_context(progress_bar()) if sys.stderr.isatty() else _progress_log()
+            job = replace(job, on_result=_tell, on_progress=show)
+        results = record(job)
+    counts = Counter(result.status for result in results)
+    duration = round(sum(result.duration for result in results), 3)
+    if as_json:
+        tally = {status: counts[status] for status in ("done", "skipped", "failed")}
+        print_line("summary", **tally, duration=duration)
+    else:
+        _print_levels(results)
+        click.echo(
+            f"{counts['done']} written, {counts['skipped']} up to date, {counts['failed']} failed; "
+            f"{clock(duration)} of speech",
+            err=True,
+        )
+    if counts["failed"] or any(result.levels and result.levels.misses for result in results):
+        click.get_current_context().exit(1)
+
+
+def print_line(event: str, **facts: Any) -> None:
+    click.echo(json.dumps({"event": event, **facts}, default=str))
+
+
+def _result_line(result: Result) -> None:
+    facts = asdict(result)
+    if result.levels:
+        facts["levels"]["misses"] = result.levels.misses
+    print_line(facts.pop("status"), **facts)
+
+
+def _progress_line(progress: Progress) -> None:
+    left = progress.seconds_left and round(progress.seconds_left)
+    print_line("progress", fraction=round(progress.fraction, 4), seconds_left=left)
+
+
+def _progress_log() -> OnProgress:
+    from piperprep.jobs.progress import time_left
+
+    last = time.monotonic()
+
+    def log(progress: Progress) -> None:
+        nonlocal last
+        if time.monotonic() - last > _SECONDS_BETWEEN_LOG_LINES:
+            last = time.monotonic()
+            click.echo(f"{progress.fraction:.0%}, {time_left(progress)}", err=True)
+
+    return log
+
+
+def _tell(result: Result) -> None:
+    if result.warnings or result.error:
+        from tqdm import tqdm
+
+        with tqdm.external_write_mode(sys.stderr):
+            for warning in result.warnings:
+                warn(warning)
+            if result.error:
+                click.echo(f"piperprep: {' '.join(result.error.splitlines())}", err=True)
+
+
+def _print_levels(results: Sequence[Result]) -> None:
+    measured = [(result.files[0].name, result.levels) for result in results if result.levels]
+    if measured:
+        click.echo("RMS dB  PEAK dB  FLOOR dB  HEAD s  TAIL s  MINUTES  LIMITS  FILE")
+    for name, levels in measured:
+        verdict = f"MISSED {','.join(levels.misses)}" if levels.misses else "met"
+        click.echo(
+            f"{levels.rms:6.1f}  {levels.peak:7.1f}  {levels.noise_floor:8.1f}  "
+            f"{levels.head:6.2f}  {levels.tail:6.2f}  {levels.minutes:7.1f}  {verdict:6}  {name}"
+        )

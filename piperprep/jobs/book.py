@@ -1,0 +1,159 @@
+"""A book to one audio file with chapter marks, or to a folder of chapter files."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from piperprep.audio.formats import WRITERS, audio_suffix
+from piperprep.audio.tags import Mark, Tags, one_line
+from piperprep.captions.style import CueStyle
+from piperprep.errors import SettingError
+from piperprep.files import atomic
+from piperprep.jobs.contents import Book, BookChapter
+from piperprep.jobs.manifest import Manifest
+from piperprep.jobs.outputs import Outputs
+from piperprep.jobs.progress import Meter, length_of
+from piperprep.jobs.studio import Studio
+from piperprep.jobs.tasks import Job, Result, Task, run_tasks
+from piperprep.speech.joins import silence
+from piperprep.speech.timed import Part
+
+BOOK_CAPTIONS = "srt,vtt,json"
+_SECONDS_AFTER_CHAPTER = 2.0
+_LONGEST_NAME = 100
+"""In bytes."""
+_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,3}")
+# Besides what file systems refuse, # and % mean something in a playlist.
+_UNFIT_IN_NAMES = re.compile(r'[\\/:*?"<>|#%\x7f]')
+
+
+@dataclass(frozen=True)
+class _Form:
+    format: str | None
+    master: str | None
+    captions: str | Sequence[str]
+    style: CueStyle
+
+
+def record_book(
+    book: Book,
+    output: Path | str,
+    job: Job | None = None,
+    *,
+    format: str | None = None,
+    master: Literal["acx"] | None = None,
+    captions: str | Sequence[str] = BOOK_CAPTIONS,
+    style: CueStyle | None = None,
+) -> list[Result]:
+    """Write the kind of file that `output` ends in, or else a folder of chapters in `format`.
+
+    There is a result for each audio file. The voice is that of `job.reading`.
+    """
+    output = Path(output)
+    if master not in (None, "acx"):
+        raise SettingError(f"there is no mastering for {master!r}; use acx")
+    if not book.chapters:
+        raise SettingError(f"{book.document.name}: no chapter is selected")
+    write = _chapter_files if output.is_dir() else _WRITERS.get(output.suffix.lower())
+    if not write and _EXTENSION.fullmatch(output.suffix):
+        raise SettingError(f"{output}: give a folder, or a name ending in {', '.join(_WRITERS)}")
+    form = _Form(format, master, captions, style or CueStyle())
+    return (write or _chapter_files)(book, output, job or Job(), form)
+
+
+def _one_file(book: Book, path: Path, job: Job, form: _Form) -> list[Result]:
+    if form.master or (form.format and audio_suffix(form.format) != path.suffix.lower()):
+        option = "--master" if form.master else "--format"
+        raise SettingError(f"{path}: {option} is for chapter files; give a folder as the output")
+    marks: list[Mark] = []
+    tags = Tags(book.title, book.author, book.title, cover=book.cover, marks=marks)
+    outputs = Outputs(path, form.captions, form.style, tags=tags)
+    outputs.check([Path(book.document.name)])
+    meter = Meter(job.on_progress, sum(length_of(c.script.document) for c in book.chapters))
+    with (
+        Studio(job.reading, job.settings, job.machines, meter) as studio,
+        closing(_end_to_end(book, studio, marks)) as parts,
+    ):
+        recording = studio.write(outputs, parts, book.chapters[0].script)
+    result = Result(book.document.name, "done", recording.files, recording.duration)
+    if job.on_result:
+        job.on_result(result)
+    return [result]
+
+
+def _end_to_end(book: Book, studio: Studio, marks: list[Mark]) -> Generator[Part, None, None]:
+    position = 0
+    for chapter in book.chapters:
+        marks.append(Mark(chapter.title, position))
+        for part in studio.parts(chapter.script, position):
+            yield part
+        pause = silence(part.end_sample, _SECONDS_AFTER_CHAPTER, part.sample_rate)
+        position = pause.end_sample
+        yield pause
+
+
+def _chapter_files(book: Book, folder: Path, job: Job, form: _Form) -> list[Result]:
+    suffix = audio_suffix(form.format or "mp3")
+    if form.master and suffix != ".mp3":
+        raise SettingError(f"--master acx writes MP3, not {form.format}")
+    tasks = [_task(book, chapter, folder, suffix, form) for chapter in book.chapters]
+    with Manifest(folder) as manifest:
+        results = run_tasks(tasks, manifest, job)
+        _write_playlist(book, tasks, manifest)
+    return results
+
+
+def _task(book: Book, chapter: BookChapter, folder: Path, suffix: str, form: _Form) -> Task:
+    width = max(2, len(str(book.last_number)))
+    name = f"{chapter.number:0{width}} {_file_name(chapter.title) or 'Chapter'}{suffix}"
+    tags = Tags(chapter.title, book.author, book.title, chapter.number, book.cover)
+    outputs = Outputs(folder / name, form.captions, form.style, tags=tags)
+    outputs.check([Path(book.document.name)])
+    # The book's warnings are not each chapter's.
+    script = replace(chapter.script, document=replace(chapter.script.document, warnings=()))
+    content, length = _digest(chapter, outputs), length_of(script.document)
+    return Task(book.document.name, outputs, content, length, lambda: script, bool(form.master))
+
+
+def _digest(chapter: BookChapter, outputs: Outputs) -> str:
+    blocks = chapter.script.document.blocks
+    # An edit in an earlier chapter moves this one's spans, which only the word file holds.
+    places = [(block.start, block.end) for block in blocks if "json" in outputs.caption_files]
+    text = [(block.kind, block.content.text) for block in blocks]
+    digest = hashlib.sha256(ascii((chapter.script.language.tag, text, places)).encode())
+    digest.update(outputs.tags.cover.data if outputs.tags.cover else b"")
+    return digest.hexdigest()
+
+
+def _write_playlist(book: Book, tasks: Sequence[Task], manifest: Manifest) -> None:
+    """List this run's chapters, and those that earlier runs made of the same book."""
+    chosen = {task.outputs.audio.name.partition(" ")[0]: task.outputs.audio for task in tasks}
+    suffix = tasks[0].outputs.audio.suffix
+    earlier = {
+        audio.name.partition(" ")[0]: audio
+        for audio in manifest.audio_of(book.document.name)
+        if audio.suffix == suffix
+    }
+    lines = ["#EXTM3U", f"#PLAYLIST:{one_line(book.title)}"]
+    for _, audio in sorted((earlier | chosen).items()):
+        if entry := manifest.finished(audio):
+            lines += [f"#EXTINF:{round(entry['duration'])},{audio.stem}", audio.name]
+    with atomic(manifest.folder / "playlist.m3u8") as temporary:
+        temporary.write_text("\n".join([*lines, ""]), "utf-8")
+
+
+def _file_name(title: str) -> str:
+    name = one_line(_UNFIT_IN_NAMES.sub(" ", one_line(title)))
+    return name.encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip(". ")
+
+
+_WRITERS: dict[str, Callable[[Book, Path, Job, _Form], list[Result]]] = dict.fromkeys(
+    WRITERS, _one_file
+)
+"""The kinds of book that are one file, by extension."""

@@ -1,0 +1,116 @@
+"""What a folder of outputs was made from.
+
+Each change is first added to a journal, so that a kill loses no finished file and a thousand files
+do not write the manifest a thousand times.
+"""
+
+import hashlib
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from piperprep.errors import OutputError
+from piperprep.files import atomic, home, sweep, writing
+
+NAME = "piperprep-manifest.json"
+FORMAT = 1
+_JOURNAL = ".piperprep-journal"
+
+Entry = dict[str, Any]
+
+
+class Manifest:
+    """Entries by their audio file, which is named from the folder down. Threads may share one."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._path, self._journal = folder / NAME, folder / _JOURNAL
+        self._lock = threading.Lock()
+        self._changes: dict[str, Entry] = {}
+        self._entries = self._load()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            self._save()
+        except OutputError:
+            if not failure:  # The first error is the one to tell, and the journal has it all.
+                raise
+
+    def finished(self, audio: Path) -> Entry | None:
+        """Return an entry, if its files are all there and of the sizes that were written."""
+        entry = self._entries.get(self._name(audio), {})
+        with suppress(OSError):
+            if entry.get("status") == "done" and all(
+                (self.folder / name).stat().st_size == size
+                for name, size in zip(entry["outputs"], entry["bytes"], strict=True)
+            ):
+                return entry
+        return None
+
+    def written(self) -> Iterator[Path]:
+        """Yield every file that any run may have written."""
+        for entry in self._entries.values():
+            yield from (self.folder / name for name in _files_of(entry))
+
+    def audio_of(self, source: str) -> list[Path]:
+        return [self.folder / name for name, e in self._entries.items() if e.get("input") == source]
+
+    def note(self, source: str, files: Sequence[Path], status: str, **facts: Any) -> None:
+        """Record what became of the input whose outputs are `files`, the audio first."""
+        names = [self._name(file) for file in files]
+        entry: Entry = {"input": source, "outputs": names, "status": status, **facts}
+        with writing(self._journal), self._lock:
+            if status == "done":
+                entry["bytes"] = [file.stat().st_size for file in files]
+            earlier = set(_files_of(self._entries.get(names[0], {}))) - set(names)
+            if older := [name for name in sorted(earlier) if (self.folder / name).exists()]:
+                entry["older"] = older
+            self._entries[names[0]] = self._changes[names[0]] = entry
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with self._journal.open("ab") as journal:
+                # The line end comes first, so that a line cut short cannot spoil the next.
+                journal.write(f"\n{json.dumps({'format': FORMAT, 'files': [entry]})}".encode())
+
+    def _name(self, file: Path) -> str:
+        return file.relative_to(self.folder).as_posix()
+
+    def _load(self) -> dict[str, Entry]:
+        records = []
+        # The journal is read first: another run may be moving its lines into the manifest.
+        with suppress(OSError):
+            records += self._journal.read_bytes().splitlines()
+        with suppress(OSError):
+            records.insert(0, self._path.read_bytes())
+        entries = {}
+        for record in records:
+            # What is damaged is only made again.
+            with suppress(ValueError, LookupError, TypeError):
+                content = json.loads(record)
+                if content["format"] > FORMAT:
+                    raise OutputError(f"{self._path}: a newer piperprep wrote it; upgrade")
+                entries |= {entry["outputs"][0]: entry for entry in content["files"]}
+        return entries
+
+    def _save(self) -> None:
+        sweep(self.folder)
+        if not self._changes and not self._journal.exists():
+            return
+        from filelock import FileLock
+
+        lock = hashlib.sha256(bytes(self.folder.resolve())).hexdigest()[:24]
+        with writing(self._path), FileLock(home() / "locks" / f"manifest-{lock}.lock"):
+            entries = self._load() | self._changes
+            lines = ",\n".join(json.dumps(entries[name]) for name in sorted(entries))
+            with atomic(self._path) as temporary:
+                temporary.write_text(f'{{"format": {FORMAT}, "files": [\n{lines}\n]}}\n', "ascii")
+            self._journal.unlink(missing_ok=True)
+
+
+def _files_of(entry: Entry) -> list[str]:
+    return [*entry.get("outputs", ()), *entry.get("older", ())]

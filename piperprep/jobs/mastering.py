@@ -1,0 +1,64 @@
+"""Record a chapter to ACX's numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from piperprep.audio.acx import ACX_MP3, Levels, measure
+from piperprep.jobs.outputs import Outputs, Recording
+from piperprep.jobs.studio import Studio
+from piperprep.speech.joins import LEVEL_WINDOW, limited, silence
+from piperprep.speech.timed import Part
+
+if TYPE_CHECKING:
+    from piperprep.text.preparing import Script
+
+_HEAD, _TAIL = 0.75, 2.0
+_CEILING = -3.7
+"""Resampling and encoding move the peaks a little."""
+_ROOM_TONE = 10 ** (-75 / 20)
+"""Digital silence is heard as a dropout."""
+_SAFE_RMS = (-22.5, -18.5)
+_TAKES = 4
+
+
+def record_for_acx(studio: Studio, script: Script, outputs: Outputs) -> tuple[Recording, Levels]:
+    """Keep the book's one gain, unless the encoded file then measures outside the limits."""
+    gain, ceiling = 0.0, _CEILING
+    for _ in range(_TAKES):
+        with closing(_mastered(studio, script, gain, ceiling)) as parts:
+            recording = studio.write(replace(outputs, writer=ACX_MP3), parts, script)
+        levels = measure(outputs.audio)
+        if "rms" in levels.misses:
+            gain += float(np.clip(levels.rms, *_SAFE_RMS)) - levels.rms
+        elif "peak" in levels.misses:
+            ceiling -= levels.peak - _CEILING
+        else:
+            break
+    return recording, levels
+
+
+def _mastered(
+    studio: Studio, script: Script, gain: float, ceiling: float
+) -> Generator[Part, None, None]:
+    noise = np.random.default_rng(0)
+    for part in _with_head_and_tail(studio, script):
+        # Each part is a whole segment, which starts and ends in silence.
+        louder = part.audio * np.float64(10 ** (gain / 20))
+        audio = limited(louder, 10 ** (ceiling / 20), round(LEVEL_WINDOW * part.sample_rate))
+        audio += _ROOM_TONE * noise.standard_normal(len(audio))
+        yield replace(part, audio=audio.astype(np.float32))
+
+
+def _with_head_and_tail(studio: Studio, script: Script) -> Iterator[Part]:
+    rate = studio.synthesiser(script.language.tag).config.sample_rate
+    head = silence(0, _HEAD, rate)
+    yield head
+    for part in studio.parts(script, head.end_sample):
+        yield part
+    yield silence(part.end_sample, _TAIL, rate)
