@@ -47,17 +47,17 @@ def mark_contents(blocks: list[Block]) -> None:
     while place < len(lines):
         titled, below = lines[place].is_contents_title, blocks[body[place] + 1 : body[place] + 2]
         if titled and below and below[0].reason in ("contents", "navigation"):
-            end, is_table = place + 1, True
+            end, repeats, is_table = place + 1, 0, True
         else:
-            end = _run_end(lines, place + titled, last if titled else last_heading, titled)
+            end, repeats = _run_end(lines, place + titled, last if titled else last_heading, titled)
             is_table = end - place >= _FEWEST_LINES
         for index in body[place:end] if is_table else ():
             blocks[index] = replace(blocks[index], reason="contents")
-        place = max(end, place + 1)
+        place = max(end + repeats, place + 1)
 
 
 def _line(block: Block) -> _Line:
-    if len(block.content.text) > 3 * LONGEST_TITLE:
+    if len(block.content.text) > 4 * LONGEST_TITLE:
         return _Line()
     text = unicodedata.normalize("NFC", block.text)
     whole = parse_chapter_line(text)
@@ -80,7 +80,10 @@ def _line(block: Block) -> _Line:
     )
 
 
-def _run_end(lines: Sequence[_Line], start: int, last: dict[str, int], titled: bool) -> int:
+def _run_end(
+    lines: Sequence[_Line], start: int, last: dict[str, int], titled: bool
+) -> tuple[int, int]:
+    """Return where the entries end, and how many lines after them only repeat one."""
     end = start
     seen: set[str] = set()
     repeats = 0
@@ -103,4 +106,4 @@ def _run_end(lines: Sequence[_Line], start: int, last: dict[str, int], titled: b
         elif not titled or place - end - repeats >= _MOST_STRAYS:
             break
         seen |= line.names
-    return end
+    return end, repeats

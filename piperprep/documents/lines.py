@@ -16,7 +16,8 @@ Marker = Literal["heading", "bullet", "label", "note", "code"]
 _LINE_END = regex.compile(rf"\r{{0,2}}\n|[\r\v\f\x85\u2028\u2029]|\Z|(?P<tag>{BLOCK_TAG.pattern})")
 _MARKER = regex.compile(
     r"""(?x) [\s\p{Cf}]*+ (?:>[ \t]+)*+
-    (?: (?P<rule> (?:[-*_=~#+|:>•·][ \t]*+){3,}+$ | >$ | (?P<fence>```)[\w+-]*$ | \[[^\[\]^]+\]:\s+\S+://.* )
+    (?: (?P<rule> (?:[-*_=~#+|:>•·][ \t]*+){3,}+$ | >$ | (?P<fence>```)[\w+-]*$
+                | \[[^\[\]^]+\]:\s+\S+://.* )
       | (?P<heading> \#{1,6}[ \t]+ )
       | (?P<bullet> (?:[-*+][ \t]+|\L<bullets>[ \t]*)(?:\[[ xX]\][ \t]+)? )
       | (?P<note> \[\^\w+\]:[ \t]* )
@@ -66,7 +67,7 @@ def split_lines(source: str) -> list[Line]:
         assert opening
         if opening["fence"] and fence is not None:
             lines[fence:] = [
-                replace(line, marker="code", marker_length=0) for line in lines[fence:]
+                replace(line, marker="code", marker_length=0, level=0) for line in lines[fence:]
             ]
             fence, blanks = None, 2
         elif opening["rule"]:

@@ -1,7 +1,7 @@
 """Find page numbers, running heads and footnotes, by their place and by how they repeat."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -51,6 +51,8 @@ def find_furniture(pages: Sequence[Page], body_size: float, leading: float) -> l
         for depth in range(_MARGIN_ROWS):
             rows = [margin[depth] for margin in margins if len(margin) > depth]
             found = set(_running(rows, len(pages), body_size, depth))
+            if depth == 0:
+                found -= _among_text(found, pages, from_top)
             for row in rows:
                 if row not in found:
                     margins[row.page] = []
@@ -69,8 +71,8 @@ def _margin(number: int, page: Page, from_top: bool, line_height: float) -> list
     rows = rows_by_height(page)[:: 1 if from_top else -1]
     count = 0
     for depth, row in enumerate(rows[:_MARGIN_ROWS], 1):
-        is_last = depth == len(rows)
-        is_apart = not is_last and abs(row[0].y - rows[depth][0].y) > 1.25 * line_height
+        is_lesser = depth <= len(rows) - depth
+        is_apart = is_lesser and abs(row[0].y - rows[depth][0].y) > 1.25 * line_height
         if is_apart or (depth == 1 and _PAGE_NUMBER.fullmatch(row[0].text)):
             count = depth
     return [_Row(number, tuple(row)) for row in rows[:count]]
@@ -106,6 +108,20 @@ def _running(rows: Sequence[_Row], pages: int, body_size: float, depth: int) -> 
             is_close = any(b.page - a.page <= 2 for a, b in pairwise(same))
             if is_close and (len(same) > 2 or (pages <= 4 or same[0].size < body_size)):
                 yield from same
+
+
+def _among_text(found: set[_Row], pages: Sequence[Page], from_top: bool) -> set[_Row]:
+    """Find the rows that stand where more pages have text, as a table's repeated head does."""
+    edges = Counter(
+        round((max if from_top else min)(p.y for p in page) / 8) for page in pages if page
+    )
+    running = Counter(round(row.y / 8) for row in found)
+    return {
+        row
+        for row in found
+        if edges[round(row.y / 8)] > 4 * running[round(row.y / 8)]
+        and not _PAGE_NUMBER.fullmatch(row.text)
+    }
 
 
 def _may_count(row: _Row, pages: int) -> bool:

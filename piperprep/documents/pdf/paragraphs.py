@@ -12,6 +12,7 @@ from piperprep.documents.wraps import has_stop
 
 BULLET = re.compile(rf"[{BULLETS}] ?|[-–*\uf020-\uf0ff] ")
 _LABEL = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] ")
+_LEADER = re.compile(r"\. ?\. ?\. ?\. ?\w{1,5}$")
 _NEIGHBOURS = 5
 _OPEN_PARAGRAPHS = 4
 _SHORTEST_PROSE = 25
@@ -112,6 +113,8 @@ def _continues(
     above = paragraph.pieces[-1]
     size, distance = above.size, (above.y - below.y) / above.size
     if abs(below.size - size) > 0.15 * size or distance > max(2.6, 1.3 * leading):
+        return False
+    if _LEADER.search(above.text):
         return False
     if BULLET.match(below.text) or (_LABEL.match(below.text) and not paragraph.is_full):
         return False
