@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 PICTURES = {"mjpeg": "image/jpeg", "png": "image/png"}
 _FRONT_COVER = 3
+_AUDIOBOOK = "2"
+"""The kind of media for which Apple's players keep the listener's place."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Encoding:
         try:
             with av.open(_url(path), "w", self.container, container_options=options) as file:
                 file.metadata.update(tags.text)
+                if tags.book and self.container == "mp4":
+                    file.metadata["media_type"] = _AUDIOBOOK
                 stream: Any = file.add_stream(self.codec, rate, dict(self.options), layout="mono")
                 stream.bit_rate = self.bit_rate
                 if tags.cover:

@@ -43,7 +43,8 @@ def stream_wav(stream: BinaryIO, audio: Iterable[Samples], sample_rate: int) -> 
 
 def to_pcm(samples: Samples) -> NDArray[np.int16]:
     scaled = samples * np.float32(FULL_SCALE)
-    return np.rint(scaled, out=scaled).clip(-FULL_SCALE, FULL_SCALE - 1, out=scaled).astype("<i2")
+    np.rint(scaled, out=scaled).clip(-FULL_SCALE, FULL_SCALE - 1, out=scaled)
+    return scaled.astype("<i2")
 
 
 def _file_header(sample_rate: int, size: int, tags: Tags) -> bytes:

@@ -87,7 +87,7 @@ class Manifest:
             records += self._journal.read_bytes().splitlines()
         with suppress(OSError):
             records.insert(0, self._path.read_bytes())
-        entries = {}
+        entries: dict[str, Entry] = {}
         for record in records:
             # What is damaged is only made again.
             with suppress(ValueError, LookupError, TypeError):

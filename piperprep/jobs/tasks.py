@@ -113,7 +113,7 @@ class _Runner:
         self._manifest, self._job = manifest, job
         self.meter, self.stopped = Meter(job.on_progress), threading.Event()
         sound = replace(job.settings, jobs=None, resume=None)
-        self._shared = (version("piperprep"), job.reading.key, sound)
+        self._shared = (version("piperprep"), job.reading.key, sound, job.machines.device)
         self._voice_digest = cache(_voice_digest)
         # PDFium must not be entered by two threads.
         self._opening = threading.Lock()

@@ -75,7 +75,7 @@ def silence(first_sample: int, seconds: float, sample_rate: int) -> Part:
 
 
 def limited(audio: NDArray[np.float64], ceiling: float, window: int) -> NDArray[np.float64]:
-    """Turn down the few peaks that pass the ceiling, without touching the rest."""
+    """Turn down the few peaks that pass the ceiling, in place, without touching the rest."""
     if not audio.size or np.abs(audio).max() <= ceiling:
         return audio
     starts = np.arange(0, len(audio), window)
@@ -84,4 +84,5 @@ def limited(audio: NDArray[np.float64], ceiling: float, window: int) -> NDArray[
     # The hold is wider than the smoothing, so no smoothed gain exceeds what its peak allows.
     held = sliding_window_view(gains, 2 * _LIMITER_REACH + 3).min(axis=1)
     smoothed = sliding_window_view(held, 2 * _LIMITER_REACH - 1).mean(axis=1)
-    return audio * np.interp(np.arange(len(audio)), starts + window / 2, smoothed)
+    audio *= np.interp(np.arange(len(audio)), starts + window / 2, smoothed)
+    return audio
