@@ -76,7 +76,7 @@ def break_costs(words: Sequence[TimedWord], language: str) -> list[float]:
             if mark not in ",、،" or right.text[0] in _QUOTES:
                 return Cost.STOP
             if kind in _MODIFIED and before == "adjective" and earlier in ("determiner", "link"):
-                return Cost.UNKNOWN  # A long, straight road.
+                return Cost.INSIDE_PHRASE  # A long, straight road.
             if earlier in ("conjunction", "coordinator") or before in _CLAUSE_OPENERS:
                 return Cost.PHRASE  # The clause has hardly begun.
             if marks[index]:

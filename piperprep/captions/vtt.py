@@ -8,16 +8,10 @@ from piperprep.captions.cues import Cue, cut_cues
 from piperprep.captions.style import CueStyle
 from piperprep.speech.timed import Transcript
 
-# Without a style, browsers show no sign of inline times.
-_HIGHLIGHT = """STYLE
-::cue(c) { color: #ffd54a; }
-::cue(c:future) { color: white; }
-
-"""
-
 
 def vtt(transcript: Transcript, style: CueStyle) -> Iterator[str]:
-    yield "WEBVTT\n\n" + _HIGHLIGHT * style.highlight
+    # No STYLE block for the highlight: ffmpeg 5 finds no cues in a file that has one.
+    yield "WEBVTT\n\n"
     for cue in cut_cues(transcript, style):
         lines = _stamped(cue) if style.highlight else (escape(t, quote=False) for t in cue.texts)
         text = "\n".join(lines)

@@ -64,6 +64,8 @@ def word_classes(words: Sequence[str], language: str) -> list[str]:
             kinds[index] = "adjective" if opens_phrase or after == "coordinator" else "noun"
         elif kind == "noun" and before in ("subject", "modal"):
             kinds[index] = "verb"
+        elif kind == "particle" and after == "link":
+            kinds[index] = "preposition"
         elif kind == "adverb" and after == "adjective":
             kinds[index] = "intensifier"
     return kinds

@@ -1,44 +1,27 @@
-import html
+from itertools import pairwise
 
 import pytest
-import srt as srt_parser
-import webvtt
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from piperprep import CueStyle, prepare, read_document
-from piperprep.captions.clock import timestamp
+from piperprep import CueStyle, read_document
 from piperprep.captions.cues import cut_cues
-from piperprep.captions.srt import srt
-from piperprep.captions.vtt import vtt
-from piperprep.speech.timed import TimedSegment, TimedWord, Transcript
+from piperprep.errors import SettingError
 
 
-def transcript(text, lang="en-US", pace=0.3):
-    """Time a text at an even pace."""
-    segments, now = [], 0.0
-    for segment in prepare(text, lang):
-        words = tuple(
-            TimedWord(
-                w.text,
-                w.spoken,
-                w.span,
-                now + i * pace,
-                now + (i + 1) * pace,
-                w.before,
-                w.after,
-                w.tied,
-            )
-            for i, w in enumerate(segment.words)
-        )
-        segments.append(TimedSegment(now, words[-1].end, segment.break_, words))
-        now = words[-1].end + 0.35
-    return Transcript("voice", lang, 22050, segments[-1].end, segments)
+@pytest.fixture
+def texts(timed):
+    def texts(text, lang="en-US", **style):
+        return ["\n".join(cue.texts) for cue in cut_cues(timed(text, lang), CueStyle(**style))]
+
+    return texts
 
 
-def texts(*arguments, **more):
-    return ["\n".join(cue.texts) for cue in cut_cues(transcript(*arguments, **more), CueStyle())]
+def words_of(cue):
+    return [word for line in cue.lines for word in line]
 
 
-def test_one_cue_for_each_sentence_or_line_as_written():
+def test_one_cue_for_each_sentence_or_line_as_written(texts):
     assert texts('"Well, it\'s $5!" He paid at once.\n\n- tea\n- milk') == [
         '"Well, it\'s $5!"',
         "He paid at once.",
@@ -47,11 +30,11 @@ def test_one_cue_for_each_sentence_or_line_as_written():
     ]
 
 
-def test_a_fragment_joins_a_neighbour_in_its_paragraph():
+def test_a_fragment_joins_a_neighbour_in_its_paragraph(texts):
     assert texts("Yes. I saw him there.\n\nNo.") == ["Yes. I saw him there.", "No."]
 
 
-def test_long_sentences_break_at_natural_points():
+def test_long_sentences_break_at_natural_points(texts):
     text = (
         "When the last of the guests had gone home, the cook sat down by the kitchen fire "
         "and wrote a long letter to her sister."
@@ -62,31 +45,85 @@ def test_long_sentences_break_at_natural_points():
     ]
 
 
+@pytest.mark.parametrize("length", range(24, 44, 3))
+@pytest.mark.parametrize(
+    ("text", "unit"),
+    [
+        ("The porter carried it across the narrow bridge before dawn.", "the narrow bridge"),
+        ("They had promised the farm to Mr. Elias Thorne many years before.", "Mr. Elias Thorne"),
+        ("Nobody on the island would have believed it of him.", "would have believed"),
+        ("She finally took the letter out of her pocket and read it.", "out of her pocket"),
+        ("At the top of the hill stood a tall, crooked tower with one door.", "tall, crooked"),
+    ],
+)
+def test_close_words_stay_on_one_line(texts, text, unit, length):
+    assert unit in "\n".join(texts(text, line_length=length))
+
+
+def test_a_sentence_takes_two_cues_rather_than_strand_an_article(texts):
+    text = "We ran to the gate, but Martha seized the bridle and led the horse into the stable."
+    assert texts(text) == [
+        "We ran to the gate,",
+        "but Martha seized the bridle\nand led the horse into the stable.",
+    ]
+
+
+def test_spanish_lines_do_not_end_in_articles_or_prepositions(texts):
+    text = "El farero subió por la escalera de la torre con una lámpara en la mano y un libro."
+    lines = "\n".join(texts(text, "es-ES", line_length=30)).splitlines()
+    assert not {line.split()[-1] for line in lines} & {"por", "la", "de", "con", "una", "en", "y"}
+
+
+def test_chinese_has_short_lines_and_no_added_spaces(texts):
+    text = "灯塔的看守人每天傍晚都要爬上高高的楼梯，点亮那盏大灯，然后坐在窗前看着来往的船只。"
+    lines = "\n".join(texts(text, "zh")).splitlines()
+    assert "".join(lines) == text
+    assert max(map(len, lines)) <= 16 and not any(line[0] in "，。" for line in lines)
+
+
 @pytest.mark.parametrize("pace", [0.3, 0.9])
-def test_limits_hold_and_no_word_is_lost(example, pace):
-    timed = transcript(read_document(example), pace=pace)
-    cues = list(cut_cues(timed, CueStyle()))
-    assert all(len(cue.lines) <= 2 and max(map(len, cue.texts)) <= 42 for cue in cues)
-    assert all(cue.end - cue.start <= 7 and sum(map(len, cue.lines)) > 1 for cue in cues)
-    shown = [word for cue in cues for line in cue.lines for word in line]
-    assert shown == [word for segment in timed.segments for word in segment.words]
+def test_no_word_is_left_alone(timed, example, pace):
+    cues = cut_cues(timed(read_document(example), pace=pace), CueStyle())
+    assert all(len(words_of(cue)) > 1 for cue in cues)
 
 
-def test_marks_of_the_formats_stay_text():
-    text = "A & B <c> --> d"
-    timed = transcript(text)
-    (subtitle,) = srt_parser.parse("".join(srt(timed, CueStyle())))
-    (caption,) = webvtt.from_string("".join(vtt(timed, CueStyle())))
-    assert subtitle.content == html.unescape(caption.text) == text
-    assert caption.raw_text == "A &amp; B &lt;c&gt; --&gt; d"
+@settings(max_examples=80)
+@given(
+    st.builds(
+        CueStyle,
+        line_length=st.integers(4, 200),
+        lines=st.integers(1, 6),
+        longest_cue=st.floats(0.5, 60),
+        words_per_cue=st.none() | st.integers(1, 8),
+    )
+)
+def test_limits_hold_and_no_word_is_lost(ferry, style):
+    cues = list(cut_cues(ferry, style))
+    assert [w for cue in cues for w in words_of(cue)] == [
+        w for s in ferry.segments for w in s.words
+    ]
+    assert all(first.end <= second.start for first, second in pairwise(cues))
+    assert cues[-1].end <= ferry.duration
+    for cue in cues:
+        words = words_of(cue)
+        assert cue.start == words[0].start and cue.end >= words[-1].end
+        assert len(cue.lines) <= style.lines and len(words) <= (style.words_per_cue or 1000)
+        assert cue.end - cue.start <= style.longest_cue + 1e-9 or len(words) == 1
+        for line, text in zip(cue.lines, cue.texts, strict=True):
+            assert len(text) <= style.line_length or len(line) == 1
 
 
-def test_text_that_looks_like_a_players_markup_is_disarmed():
-    written = "".join(srt(transcript(r"Type &lt;i&gt; or {\an8} here."), CueStyle()))
-    assert "<i>" not in written and "{\\" not in written
-    assert r"Type <i> or {\an8} here." in written.replace("\u2060", "")
+def test_a_quick_cue_stays_up_into_the_pause(timed):
+    first, second = cut_cues(timed("Go away now.\n\nNot on your life.", pace=0.1), CueStyle())
+    assert first.end == second.start == pytest.approx(0.65)
 
 
-def test_timestamps():
-    assert timestamp(59.9996, ",") == "00:01:00,000"
-    assert timestamp(25 * 3600 + 0.5, ".") == "25:00:00.500"
+def test_an_offset_moves_cues_and_drops_those_before_the_start(ferry):
+    plain = list(cut_cues(ferry, CueStyle()))
+    later = list(cut_cues(ferry, CueStyle(offset=10)))
+    assert [(c.start + 10, c.end + 10) for c in plain] == [(c.start, c.end) for c in later]
+    earlier = list(cut_cues(ferry, CueStyle(offset=-5)))
+    assert earlier[0].start == 0 and earlier[0].texts[0].startswith("Dr. Okafor")
+    assert earlier[-1].end == ferry.duration - 5
+    with pytest.raises(SettingError, match="every cue before the start"):
+        list(cut_cues(ferry, CueStyle(offset=-60)))

@@ -10,7 +10,7 @@ const firstWords = (selector) =>
   [...document.querySelectorAll(selector)].map((e) => startOf(e.querySelector("[data-start]")));
 const wordStarts = words.map(startOf);
 const sentenceStarts = firstWords(".sentence");
-const paragraphStarts = firstWords("main > *");
+const paragraphStarts = firstWords("main > :not(.unspoken)");
 const chapterStarts = [...chapters.options].map((option) => Number(option.value));
 
 // Browsers round a time that is set to one of the audio's samples, which may lie just before it.

@@ -16,9 +16,10 @@ _FOLDER = Path(__file__).parent
 
 def page(transcript: Transcript) -> Iterator[str]:
     audio = transcript.audio
+    title = transcript.title or (audio.stem if audio else "Read along")
     values = {
         "language": escape(transcript.language),
-        "title": escape(transcript.title or (audio.stem if audio else "Read along")),
+        "title": escape(title),
         "audio": _address(audio) if audio else "",
         "audio_name": escape(audio.name if audio else "the audio"),
         "duration": transcript.duration,
@@ -31,7 +32,7 @@ def page(transcript: Transcript) -> Iterator[str]:
     }
     head, tail = _part("page.html").split("$text")
     yield Template(head).substitute(values)
-    yield from _blocks(transcript)
+    yield from _blocks(transcript, title)
     yield Template(tail).substitute(values)
 
 
@@ -44,17 +45,20 @@ def _address(audio: Path) -> str:
     return audio.as_uri() if audio.is_absolute() else quote(audio.as_posix(), errors="replace")
 
 
-def _blocks(transcript: Transcript) -> Iterator[str]:
+def _blocks(transcript: Transcript, title: str) -> Iterator[str]:
     """The paragraphs that open a chapter are its heading, for as long as they spell its title."""
-    coming, title = deque(transcript.chapters), ""
-    for paragraph in _paragraphs(transcript):
-        first = paragraph[0][0][0]
-        while coming and coming[0].start < first.end:
-            title = _letters(coming.popleft().title)
-        text = title and _letters("".join(word.text for words, _ in paragraph for word in words))
-        is_heading = bool(text) and title.startswith(text)
-        title = title[len(text) :] if is_heading else ""
-        tag = "h2" if is_heading else "p"
+    coming, heading = deque(transcript.chapters), ""
+    for index, paragraph in enumerate(_paragraphs(transcript)):
+        words = [word for sentence, _ in paragraph for word in sentence]
+        while coming and coming[0].start < words[0].end:
+            heading = _letters(coming.popleft().title)
+        text = _letters("".join(word.text for word in words)) if heading or not index else ""
+        tag = "h2" if text and heading.startswith(text) else "p"
+        heading = heading[len(text) :] if tag == "h2" else ""
+        if not index and text == _letters(title):
+            tag = "h1"
+        elif not index:
+            yield f'<h1 class="unspoken" dir="auto">{escape(title)}</h1>\n'
         yield f'<{tag} dir="auto">{"".join(map(_sentence, paragraph)).rstrip()}</{tag}>\n'
 
 
@@ -76,7 +80,8 @@ def _sentence(sentence: _Sentence) -> str:
         f"</span>{escape(word.after)}"
         for word in words
     )
-    return f'<span class="sentence">{spans}</span>' + "<br>\n" * (break_ == "line")
+    gap = "<br>\n" if break_ == "line" else " " * spans.endswith(" ")
+    return f'<span class="sentence">{spans.rstrip()}</span>{gap}'
 
 
 def _letters(text: str) -> str:
