@@ -31,11 +31,20 @@ def to_one_channel(signal: Value, layer: Convolution) -> Value:
 
 
 def fast(signal: Value, layer: Convolution, tile: int, length: Value) -> Value:
-    """Winograd's convolution, `tile` results at a time, of a signal of `length` rows."""
-    taps, _, outputs = layer.weight.shape
-    tiles = _tiles(signal, layer, tile, taps // 2, length)
-    order = _time_order(tiles, tile, layer.dilation, outputs)
-    return tiles.reshape(-1, outputs).op("Gather", order.op("Slice", [0], length))
+    """Winograd's convolution, `tile` results at a time, of a signal of `length` rows.
+
+    Layers that are given the same `length` share their index arithmetic.
+    """
+    taps, inputs, outputs = layer.weight.shape
+    if layer.dilation > 1:
+        missing = (length * -1).op("Mod", layer.dilation)
+        zeros = missing.op("Concat", [inputs], axis=0).op("ConstantOfShape")
+        signal = signal.op("Concat", zeros, axis=0)
+    span = tile * layer.dilation
+    tiles = (length + (span - 1)) / span * layer.dilation
+    results = _convolve_tiles(signal, layer, tile, tiles, taps // 2)
+    order = _time_order(tile, tiles, layer.dilation).op("Slice", [0], length)
+    return results.reshape(-1, outputs).op("Gather", order)
 
 
 def upsample(signal: Value, layer: Upsampling, tile: int) -> Value:
@@ -44,21 +53,19 @@ def upsample(signal: Value, layer: Upsampling, tile: int) -> Value:
     weight = layer.weight.reshape(2, rate, inputs, outputs)[::-1].transpose(0, 2, 1, 3)
     wide = Convolution(weight.reshape(2, inputs, -1), np.tile(layer.bias, rate))
     length = signal.size(0)
-    tiles = _tiles(signal, wide, tile, 1, length)
-    order = _time_order(tiles, tile, rate, outputs)
-    kept = order.op("Slice", [rate // 2], length * rate + rate // 2)
-    return tiles.reshape(-1, outputs).op("Gather", kept)
+    tiles = length / tile + 1
+    results = _convolve_tiles(signal, wide, tile, tiles, 1)
+    # That is one wide row too many: half of it is cut from each end.
+    order = _time_order(tile, tiles * rate, rate)
+    order = order.op("Slice", [rate // 2], length * rate + rate // 2)
+    return results.reshape(-1, outputs).op("Gather", order)
 
 
-def _tiles(signal: Value, layer: Convolution, tile: int, pad: int, length: Value) -> Value:
-    """Return the convolution as [row within a tile, tiles * dilation * output channels]."""
+def _convolve_tiles(signal: Value, layer: Convolution, tile: int, tiles: Value, pad: int) -> Value:
+    """Return the convolution as [row within a tile, tiles * output channels]."""
     graph, (taps, inputs, _) = signal.graph, layer.weight.shape
     matrices = transforms(tile, taps)
     points = len(matrices.enter)
-    if layer.dilation > 1:
-        missing = (length * -1).op("Mod", layer.dilation)
-        zeros = missing.op("Concat", [inputs], axis=0).op("ConstantOfShape")
-        signal = signal.op("Concat", zeros, axis=0)
     # With `dilation` rows side by side, a dilated convolution is a plain one. Seen as an image with
     # one channel, one strided Conv pads it, cuts it into overlapping tiles and transforms them.
     image = signal.reshape(1, 1, -1, layer.dilation * inputs)
@@ -68,16 +75,16 @@ def _tiles(signal: Value, layer: Convolution, tile: int, pad: int, length: Value
     if not layer.bias.any():
         return graph.op("MatMul", matrices.leave, products.reshape(points, -1))
     # Adding one long row is three times as quick as broadcasting a short one.
-    biases = graph.op("Expand", _speakers_row(graph, layer.bias), products.op("Shape", start=1))
-    return graph.op("Gemm", matrices.leave, products.reshape(points, -1), biases.reshape(-1))
+    repeats = graph.op("Concat", [1], tiles, axis=0)
+    biases = graph.op("Tile", _speakers_row(graph, layer.bias), repeats)
+    return graph.op("Gemm", matrices.leave, products.reshape(points, -1), biases)
 
 
-def _time_order(tiles: Value, tile: int, run: int, channels: int) -> Value:
-    """Return where each moment is among rows that lie as [row within a tile, tile, run]."""
-    stride = (tiles.size(1) / channels).reshape()
-    moments = np.arange(tile * run)
-    in_first_tile = stride * (moments // run) + moments % run
-    return (tiles.graph.op("Range", 0, stride, run).reshape(-1, 1) + in_first_tile).reshape(-1)
+def _time_order(tile: int, stride: Value, run: int) -> Value:
+    """Return where each moment is among rows that lie as [tile, stride], in runs of `run`."""
+    row, place = np.divmod(np.arange(tile * run), run)
+    starts = stride.graph.op("Range", 0, stride.reshape(), run).reshape(-1, 1)
+    return (starts + (stride * row + place)).reshape(-1)
 
 
 def _speakers_row(graph: Graph, bias: Weights) -> Operand:

@@ -13,7 +13,7 @@ _SLOPE = 0.1
 _LAST_SLOPE = 0.01
 # Larger tiles save little more, and each further result costs about 4 dB.
 _TILE = 12
-_UPSAMPLING_TILE = 4
+_UPSAMPLING_TILE = 6
 
 
 def decode_stage(signal: Value, stage: DecoderStage) -> Value:

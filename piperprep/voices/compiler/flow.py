@@ -10,7 +10,7 @@ from piperprep.voices.compiler.convolutions import fast, pointwise
 from piperprep.voices.compiler.network import Convolution, Coupling, GatedLayer
 
 # Frames are few and weights many, so larger tiles would cost more in memory traffic than they save.
-_TILE = 8
+_TILE = 6
 
 
 def flow(latent: Value, couplings: Sequence[Coupling]) -> Value:

@@ -17,11 +17,11 @@ from piperprep.voices.windows import Stage
 
 _ENTER_TILE = 6
 # In frames. Most sentences fit, which spares the flow its wide overlap.
-_FLOW_WINDOW = 768
+_FLOW_WINDOW = 640
 # A decoder window's signal should stay in the processor's cache, yet be long enough to repay the
 # reading of the weights.
-_WINDOW_VALUES = 3 * 2**16
-_LEAST_WINDOW = 256
+_WINDOW_VALUES = 2**18
+_LEAST_WINDOW = 320
 
 
 def write_compiled(network: Network, folder: Path) -> None:
