@@ -1,4 +1,4 @@
-"""Remove the Markdown marks and HTML tags that people type into plain text."""
+"""Remove the Markdown marks, HTML tags and terminal colour codes found in plain text."""
 
 import html
 
@@ -21,7 +21,7 @@ _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?
 BLOCK_TAG = regex.compile(rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>")
 _INLINE_MARKUP = regex.compile(
     rf"""(?isx)
-      <!--.{{0,2000}}?--> | <!doctype[^<>]*>
+      <!--.{{0,2000}}?--> | <!doctype[^<>]*> | \x1b\[[\d;]{{0,40}}m
     | <(script|style)\b[^<>]*>.{{0,5000}}?</\1>
     | <sup>\s*\[?\d{{1,3}}\]?\s*</sup>(?<=(?:\p{{L}}{{4}}|\p{{P}})<sup>[^<]*</sup>)
     | </?(?:{_INLINE_TAGS}){_ATTRIBUTES}>

@@ -11,10 +11,12 @@ from piperprep.documents.lines import Line
 WIDEST_WRAP = 132
 _NARROWEST_WRAP = 30
 _WIDEST_VERSE = 58
+_SHORTEST_STANZA = 4
 # Wrapping by hand or in a proportional font leaves a ragged edge.
 _FULL_SHARE = 0.85
 
 _LOWER_CASE_START = regex.compile(r"[^\p{L}\p{N}]{0,4}\p{Ll}")
+_CAPITAL_START = regex.compile(r"[^\p{L}\p{N}]{0,4}\p{Lu}")
 _CASELESS_START = regex.compile(r"[^\p{L}\p{N}]{0,4}\p{Lo}")
 _STOP = regex.compile(r"(?r)[\p{Sentence_Terminal}…:：][\p{Pe}\p{Pf}\p{Pi}\"'_*]*")
 _LOWER_CASE_END = regex.compile(r"(?r)(?<!\p{L})\p{Ll}+|\p{L}[-\xad]")
@@ -28,6 +30,9 @@ def find_wraps(lines: Sequence[Line]) -> list[bool]:
     for group in _groups(lines):
         width = _wrap_width(group) or file_width
         wraps.append(bool(wraps) and _crosses_gap(lines[len(wraps) - 1], group[0]))
+        if _is_stanza(group):
+            wraps += [False] * (len(group) - 1)
+            continue
         is_prose = has_stop(group[-1].text)
         wraps += [_continues(*pair, width, is_prose, len(group)) for pair in pairwise(group)]
     return wraps
@@ -40,6 +45,23 @@ def _groups(lines: Sequence[Line]) -> list[list[Line]]:
             groups.append([])
         groups[-1].append(line)
     return groups
+
+
+def _is_stanza(group: Sequence[Line]) -> bool:
+    """Verse breaks lines that have room left, at punctuation or before a capital."""
+    if len(group) < _SHORTEST_STANZA or any(line.marker for line in group):
+        return False
+    pairs = list(pairwise(group))
+    widest = max(line.width for line in group)
+    roomy = sum(a.width + 1 + len(b.text.split()[0]) <= widest for a, b in pairs)
+    punctuated = sum(above.text[-1] in ",;" for above, _ in pairs)
+    capitalised = all(_CAPITAL_START.match(line.text) for line in group)
+    is_broken_by_sense = capitalised or (
+        punctuated >= len(pairs) * 2 / 3 and widest <= _WIDEST_VERSE
+    )
+    return (
+        roomy > 0 and is_broken_by_sense and widest <= WIDEST_WRAP and not group[0].text.isupper()
+    )
 
 
 def has_stop(text: str) -> bool:

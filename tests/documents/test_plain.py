@@ -43,6 +43,18 @@ def test_a_blank_line_inside_a_sentence_is_a_wrap():
     "lines",
     [
         ["The tide comes in across the sand", "And takes the castle from my hand,", "Again."],
+        [
+            "The river runs beneath the hill,",
+            "and all the willows whisper still;",
+            "the heron stands,",
+            "the light is gone.",
+        ],
+        [
+            "I walked along the lonely shore where once the two of us had been",
+            "And heard the gulls above the roar of waters running grey and green",
+            "And all the boats were gone",
+            "And night was coming on.",
+        ],
         ["eggs", "brown bread", "milk"],
         ["Chapter One", "It was raining."],
         ["It rained.", "We stayed in.", "Nobody called."],
@@ -73,6 +85,7 @@ def test_a_lone_number_is_no_list_marker():
         ("see [the map](https://example.org/a_(b)) ![logo](x.png)now", "see the map now"),
         ('<p class="x">Fish &amp; <em>chips</em></p>', "Fish & chips"),
         ("> quoted words", "quoted words"),
+        ("all \x1b[1;32mgood\x1b[0m", "all good"),
         ("2 * 3 and snake_case, a<b and c>d, <c>", "2 * 3 and snake_case, a<b and c>d, <c>"),
     ],
 )

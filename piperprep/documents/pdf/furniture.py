@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from piperprep.documents.chapter_lines import parse_chapter_line
+from piperprep.documents.chapter_lines import ROMAN, parse_chapter_line
 from piperprep.documents.document import Reason
 from piperprep.documents.joining import RAISED
 from piperprep.documents.pdf.pieces import Piece, rows_by_height
@@ -60,10 +60,19 @@ def find_furniture(pages: Sequence[Page], body_size: float, leading: float) -> l
                 for piece in row.pieces:
                     is_number = _PAGE_NUMBER.fullmatch(piece.text)
                     marks[row.page][piece] = "page-number" if is_number else "running-head"
+    # On a nearly empty page no gap shows the margin, but the same text is in the same place.
+    known = {_stamp(piece): reason for page in marks for piece, reason in page.items()}
     for page, page_marks in zip(pages, marks, strict=True):
+        for piece in page if len(page) <= 4 * _MARGIN_ROWS else ():
+            if reason := known.get(_stamp(piece)):
+                page_marks[piece] = reason
         body = [piece for piece in page if piece not in page_marks]
         page_marks.update(dict.fromkeys(_footnotes(body, body_size, leading), "footnote"))
     return marks
+
+
+def _stamp(piece: Piece) -> tuple[int, str]:
+    return round(piece.y), re.sub(r"\d+", "#", piece.text)
 
 
 def _margin(number: int, page: Page, from_top: bool, line_height: float) -> list[_Row]:
@@ -81,23 +90,17 @@ def _margin(number: int, page: Page, from_top: bool, line_height: float) -> list
 def _running(rows: Sequence[_Row], pages: int, body_size: float, depth: int) -> Iterator[_Row]:
     alike: dict[object, list[_Row]] = defaultdict(list)
     for row in rows:
-        is_small = row.size <= 1.1 * body_size
-        opens_chapter = parse_chapter_line(row.text) and not _PAGE_NUMBER.fullmatch(row.text)
-        if is_small and not opens_chapter:
-            alike[tuple(sorted(re.sub(r"\d+", "#", row.text).split()))].append(row)
-        else:
+        is_number = _PAGE_NUMBER.fullmatch(row.text)
+        opens_chapter = not is_number and len(row.pieces) == 1 and parse_chapter_line(row.text)
+        if opens_chapter or row.size > 1.1 * body_size:
             alike[row.text].append(row)
-        if is_small and depth == 0:
-            if (
-                _PAGE_NUMBER.fullmatch(row.text)
-                and not row.text.isupper()
-                and _may_count(row, pages)
-            ):
+            continue
+        alike[tuple(sorted(re.sub(r"\d+", "#", row.text).split()))].append(row)
+        if depth == 0:
+            if is_number and _may_count(row, pages):
                 yield row
             # A head that changes with each section still has a number that counts the pages.
-            for number in (
-                _END_NUMBER.findall(row.text) if not opens_chapter or len(row.pieces) > 1 else ()
-            ):
+            for number in _END_NUMBER.findall(row.text):
                 alike[int(number) - row.page].append(row)
     for group in alike.values():
         if len(group) >= max(5, pages / 8):
@@ -106,7 +109,7 @@ def _running(rows: Sequence[_Row], pages: int, body_size: float, depth: int) -> 
         for _, level in groupby(sorted(group, key=lambda row: row.y), key=lambda r: round(r.y / 4)):
             same = sorted(level, key=lambda row: row.page)
             is_close = any(b.page - a.page <= 2 for a, b in pairwise(same))
-            if is_close and (len(same) > 2 or (pages <= 4 or same[0].size < body_size)):
+            if is_close and (len(same) > 2 or pages <= 4 or same[0].size < body_size):
                 yield from same
 
 
@@ -125,8 +128,8 @@ def _among_text(found: set[_Row], pages: Sequence[Page], from_top: bool) -> set[
 
 
 def _may_count(row: _Row, pages: int) -> bool:
-    """A lone number far past the count of pages is more likely a year or a total."""
-    return not row.text.isdecimal() or int(row.text) < pages + 100
+    """A number far past the count of pages is more likely a year, and "IV" a chapter's."""
+    return int(row.text) < pages + 100 if row.text.isdecimal() else not ROMAN.fullmatch(row.text)
 
 
 def _footnotes(body: Sequence[Piece], body_size: float, leading: float) -> Iterator[Piece]:
