@@ -105,6 +105,8 @@ def _is_inside_name(left: str, right: str) -> bool:
 
 
 def _grammar_cost(earlier: str, before: str, kind: str, after: str) -> float:
+    if before in ("modal", "auxiliary") and kind in ("auxiliary", "verb", "gerund"):
+        return Cost.STRANDED
     if before in _LEANING:
         return _LEANING[before]
     if before in ("adjective", "number") and kind in _MODIFIED:

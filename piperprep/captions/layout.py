@@ -1,5 +1,6 @@
 """The cheapest way to set one sentence as cues and lines, by dynamic programming."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -16,8 +17,10 @@ Lines = tuple[Sequence[TimedWord], ...]
 _CUE_COST, _ORPHAN_COST, _SHORT_COST, _IMBALANCE_COST = 2.5, 40.0, 8.0, 2.0
 _LINE_BREAK_SHARE = 0.55
 """A line break matters less than a cue break."""
-_POOR_WRAP = _LINE_BREAK_SHARE * Cost.INSIDE_PHRASE
+_POOR_WRAP = _LINE_BREAK_SHARE * (Cost.UNKNOWN + Cost.INSIDE_PHRASE) / 2
 """A sentence that would fit one cue may take two rather than be wrapped so badly."""
+_TRIES = 12
+"""Only so many of the best places to start a cue are tried, which bounds the time for each word."""
 
 
 class _Wrap(NamedTuple):
@@ -56,9 +59,13 @@ class Layout:
         end = len(self._words)
         if self.fits_one_cue():
             return [self._lines(self._wrap(0, end, self._style.lines))]
-        best = [_Wrap(0.0, ())]
+        # For each word: the cue that best ends before it, and the cost of starting the next there.
+        best, openings, first = [_Wrap(0.0, ())], [0.0], 0
         for last in range(1, end + 1):
-            best.append(self._best_cue_before(last, best))
+            while first < last - 1 and not self._may_share_cue(first, last):
+                first += 1
+            best.append(self._best_cue(first, last, openings))
+            openings.append(best[last].cost + self._costs[last] + _CUE_COST)
             self._wraps.clear()
         cues = []
         while end:
@@ -66,27 +73,26 @@ class Layout:
             end = best[end].borders[0]
         return cues[::-1]
 
-    def _best_cue_before(self, end: int, best: Sequence[_Wrap]) -> _Wrap:
-        """Return the last cue of the best setting of the words up to `end`, with its whole cost."""
-        options: list[tuple[float, int]] = []
-        for start in range(end - 1, -1, -1):
-            if options and not self._may_share_cue(start, end):
-                break
-            cost = best[start].cost + self._costs[start] + self._cue_cost(start, end)
-            options.append((cost, start))
+    def _best_cue(self, first: int, end: int, openings: list[float]) -> _Wrap:
+        """Return the best cue that starts at `first` or later, with the cost of all before it."""
+        costs = openings[first:end]
+        if self._style.is_for_short_video:
+            costs[-1] += Cost.CLAUSE
+        else:
+            costs[-1] += _ORPHAN_COST
+            half_line = self._length / 2
+            short = bisect_right(self._starts, self._ends[end] - half_line, first, end)
+            for start in range(short, end):
+                width = self._ends[end] - self._starts[start]
+                costs[start - first] += _SHORT_COST * (1 - width / half_line)
         found = _NO_FIT
-        for cost, start in sorted(options):
-            if cost >= found.cost:
+        for tried, (cost, start) in enumerate(sorted(zip(costs, range(first, end), strict=True))):
+            if cost >= found.cost or (tried >= _TRIES and found.borders):
                 break
             wrap = self._wrap(start, end, self._style.lines)
-            found = min(found, _Wrap(cost + wrap.cost, wrap.borders))
+            if cost + wrap.cost < found.cost:
+                found = _Wrap(cost + wrap.cost, wrap.borders)
         return found
-
-    def _cue_cost(self, start: int, end: int) -> float:
-        if self._style.is_for_short_video:
-            return _CUE_COST
-        shortness = max(0.0, 1 - 2 * (self._ends[end] - self._starts[start]) / self._length)
-        return _CUE_COST + _SHORT_COST * shortness + _ORPHAN_COST * (end - start == 1)
 
     def _may_share_cue(self, start: int, end: int) -> bool:
         return (
@@ -103,14 +109,18 @@ class Layout:
             return _NO_FIT
         if known := self._wraps.get((start, end, lines)):
             return known
-        even = width / min(lines, -(-width // self._length))
+        needed = min(lines, -(-width // self._length))
+        # One line more than the least may allow better breaks; two more are not worth trying.
+        lines, even = min(lines, needed + 1), width / needed
+        earliest = self._ends[end] - (lines - 1) * (self._length + 1)
+        latest = self._starts[start] + self._length
         best = _NO_FIT
-        for cut in range(start + 1, end):
-            first = self._ends[cut] - self._starts[start]
-            if first > self._length:
-                break
+        for cut in range(
+            bisect_left(self._starts, earliest, start + 1, end),
+            bisect_right(self._ends, latest, start + 1, end),
+        ):
             if (rest := self._wrap(cut, end, lines - 1)).borders:
-                imbalance = abs(first - even) / self._length
+                imbalance = abs(self._ends[cut] - self._starts[start] - even) / self._length
                 cost = rest.cost + _LINE_BREAK_SHARE * self._costs[cut]
                 cost += _IMBALANCE_COST * (imbalance + 6 * imbalance**2)
                 if cost < best.cost:

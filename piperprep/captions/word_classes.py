@@ -6,7 +6,7 @@ from functools import cache
 
 from piperprep.text.language import table, word_list
 
-_MARKS = "\"'“”‘’„«»‹›()[]{}.,;:!?¿¡…—–-"
+_MARKS = "\"'“”‘’„«»‹›()[]{}.,;:!?¿¡…—–-，。、；：？！（）《》「」『』【】"
 _SHORTEST_STEM = 3
 
 

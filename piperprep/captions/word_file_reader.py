@@ -1,6 +1,7 @@
 """Read a word file, which a person or another program may have edited."""
 
 import json
+import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -38,24 +39,30 @@ def _load(path: Path) -> Any:
     try:
         if path.stat().st_size > _LARGEST:
             raise _FaultError(f"too large: a word file may have {_LARGEST // 10**6} MB")
-        return json.loads(path.read_bytes())
+        return json.loads(path.read_bytes(), parse_float=_number)
     except OSError as error:
         raise _FaultError(f"cannot read: {error.strerror}") from None
     except UnicodeError:
         raise _FaultError("not a word file, or not saved as UTF-8 or UTF-16") from None
     except json.JSONDecodeError as error:
         if not error.doc.lstrip().startswith("{"):
-            return None
+            raise _FaultError("not a word file: it does not start as a JSON object") from None
         place = f"line {error.lineno}, column {error.colno}"
         raise _FaultError(f"broken JSON at {place}: {error.msg.removesuffix(' at')}") from None
     except (RecursionError, ValueError):
         return None
 
 
+def _number(written: str) -> float:
+    """Some programs write every whole number with a point."""
+    value = float(written)
+    return int(value) if value.is_integer() else value
+
+
 def _transcript(head: Any, folder: Path) -> Transcript:
-    if not isinstance(head, dict) or not isinstance(head.get("format"), int):
+    if not isinstance(head, dict) or "format" not in head:
         raise _FaultError("not a word file; `piperprep speak --captions json` writes one")
-    if head["format"] > FORMAT:
+    if _value(head, "format", int) > FORMAT:
         raise _FaultError(f"format {head['format']} is newer than this piperprep reads; upgrade it")
     if head["format"] < 1:
         raise _FaultError(f"there is no format {head['format']}")
@@ -154,7 +161,7 @@ def _value(entry: Any, key: str, kind: type[T], default: T | None = None) -> T:
 
 def _text(entry: Any, key: str, default: str | None = None) -> str:
     """A line end or a control character would break the files that this text goes into."""
-    text = _value(entry, key, str, default)
+    text = unicodedata.normalize("NFC", _value(entry, key, str, default))
     return text if text.isprintable() else _BLANKS.sub(" ", text)
 
 

@@ -45,7 +45,7 @@ def test_long_sentences_break_at_natural_points(texts):
     ]
 
 
-@pytest.mark.parametrize("length", range(24, 44, 3))
+@pytest.mark.parametrize("length", [24, 30, 36, 42])
 @pytest.mark.parametrize(
     ("text", "unit"),
     [

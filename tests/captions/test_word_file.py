@@ -58,6 +58,11 @@ def test_a_minimal_file_and_unknown_keys(saved):
     assert srt_of(saved(minimal())) == srt_of(saved(minimal(mood="low") | {"x": []})) == expected
 
 
+def test_whole_numbers_with_a_point_and_decomposed_accents(saved):
+    content = minimal(text="cafe\u0301", span=[3.0, 9.0]) | {"format": 1.0}
+    assert "It caf\u00e9\n" in srt_of(saved(content))
+
+
 def test_a_minimal_chinese_file_gets_no_spaces(saved):
     content = minimal("zh-CN", text="下雨。", span=[2, 5])
     content["segments"][0]["words"][0]["text"] = "今天"
