@@ -79,11 +79,12 @@ def abbreviation_rules(
 
     # Most are looked up, since a pattern that listed them all would be slow to compile.
     odd = [written for written in senses if not written.replace(".", "").isalpha()]
+    odd_needs = r"[&/°]|\p{L}\.? \p{L}{1,3}\.|(\p{Lu})\1\.? (\p{Lu})\2"
     start = rf"{START}(?<!\p{{L}}['.])"
     return [
         Rule("abbreviation", "abbreviations", pattern, read, needs)
         for pattern, needs in [
-            (rf"{start}{one_of(odd)}(?:{END}|(?<=\.))", r"[&/]|\p{L}\.? \p{L}{1,3}\."),
+            (rf"{start}{one_of(odd)}(?:{END}|(?<=[.°])|(?<=/)(?=\p{{Lu}}))", odd_needs),
             (rf"{start}(?:\p{{L}}{{1,7}}+\.){{1,4}}+", r"\."),
             (rf"{start}(?:\p{{L}}{{1,4}}\.){{1,3}}\p{{L}}{{1,4}}+(?!\.?\w)", r"\.\p{L}"),
             (_listed(senses.keys() - odd), ""),

@@ -16,6 +16,8 @@ class Locale:
     date_order: Literal["MDY", "DMY", "YMD"] = "DMY"
     ordinal_mark: str = r"\."
     """A pattern for what makes the digits before it an ordinal."""
+    takes_either_mark: bool = False
+    """Whether writers use both `.` and `,` for decimals, so that only "1.250" needs the region."""
 
     @property
     def code(self) -> str:

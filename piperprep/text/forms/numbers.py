@@ -1,7 +1,7 @@
 """Numbers, with signs, groups, decimals and fractions; and ordinals."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import regex
 
@@ -12,7 +12,7 @@ from piperprep.text.rules import Match, Rule, compiled
 FRACTION_SIGN = "[¼-¾⅐-⅞]"
 ANY_DIGIT = r"[\d¼-¾⅐-⅞]"
 # After a number, even a space away, a hyphen makes a range or a difference.
-SIGN = r"(?:(?<![^\s(\[=:,;?!\"'/~≈<>])(?<![\d%] )[-−–+±])"
+SIGN = r"(?:[-−–+±](?<![^\s(\[=:,;?!\"'/~≈<>\p{Han}。、].)(?<![\d%] .|\d ?[^\P{Han}到至是为為]{1,2}.))"
 # Not the tail of a longer number, nor of "1.2.3".
 NUMBER_START = rf"{START}(?<!\d\.)"
 
@@ -26,6 +26,8 @@ class Number:
     """`-`, `+`, `±` or none."""
     is_grouped: bool = False
     fraction: tuple[int, int] | None = None
+    mark: str = field(default="", compare=False)
+    """The decimal mark, as written."""
 
     @property
     def value(self) -> int:
@@ -55,8 +57,9 @@ def integer_pattern(locale: Locale) -> str:
 
 def number_pattern(locale: Locale) -> str:
     """Return a pattern, with no groups, for a number without its sign."""
-    decimals = rf"{regex.escape(locale.decimal_mark)}\d{{1,200}}+"
-    bare_decimals = rf"|(?<![^\s(\[=\p{{Sc}}<>+−-]){decimals}" * (locale.decimal_mark == ".")
+    mark = "[.,]" if locale.takes_either_mark else regex.escape(locale.decimal_mark)
+    decimals = rf"{mark}\d{{1,200}}+"
+    bare_decimals = r"|(?<![^\s(\[=\p{Sc}<>+−-])\.\d{1,200}+" * (locale.decimal_mark == ".")
     return rf"(?>{integer_pattern(locale)}(?:{decimals})?{bare_decimals})"
 
 
@@ -76,9 +79,21 @@ def parse_number(written: str, locale: Locale) -> Number:
         written = f"{written[:-1].strip()} {unicodedata.normalize('NFKC', written[-1])}"
     if parts := compiled(r"(?:(\d*)[ -])?(\d+)[/⁄](\d+)").fullmatch(written):
         return Number(parts[1] or "", sign=sign, fraction=(int(parts[2]), int(parts[3])))
-    grouped, _, decimals = written.partition(locale.decimal_mark)
+    grouped, mark, decimals = _split_decimals(written, locale)
     whole = "".join(filter(str.isdecimal, grouped))
-    return Number(whole, decimals, sign, is_grouped=whole != grouped)
+    return Number(whole, decimals, sign, is_grouped=whole != grouped, mark=mark)
+
+
+def _split_decimals(written: str, locale: Locale) -> tuple[str, str, str]:
+    if not locale.takes_either_mark:
+        return written.partition(locale.decimal_mark)
+    parts = compiled(r"(.*)([.,])(\d+)").fullmatch(written)
+    if not parts:
+        return written, "", ""
+    whole, mark, last = parts.groups()
+    may_group = whole.isdecimal() and len(whole) <= 3 and whole[0] != "0"
+    is_group = mark in whole or (may_group and (mark != locale.decimal_mark or last == "000"))
+    return (written, "", "") if is_group and len(last) == 3 else (whole, mark, last)
 
 
 def number_rules(locale: Locale, say: Wording[Number], say_digits: Wording[str]) -> list[Rule]:

@@ -45,8 +45,8 @@ def roman_rule(locale: Locale, rulers: Collection[str], say: Wording[Roman]) -> 
 
     # A dot before a lower-case word is old style, and no full stop: "George III. was".
     pattern = (
-        rf"{START}(?<!\p{{L}}['.&])(?:[IVXLCDM]{{1,15}}+|[ivxl]{{1,9}}+|[IVX][ivx]{{1,6}}+){END}"
-        r"(?!'[^s]|\.\p{L}|&)(?:\.(?= \p{Ll}|[,;]))?"
+        rf"{START}(?<!\p{{L}}['.&])(?:[IVXLCDM]{{1,15}}+|[ivxl]{{1,9}}+|[IVX][ivx]{{1,6}}+"
+        rf"|m[cdm][cdilmvx]{{1,12}}+){END}(?!'[^s]|\.\p{{L}}|&)(?:\.(?= \p{{Ll}}|[,;]))?"
     )
     return form_rule("roman", "roman", pattern, parse, say_in_use, locale, needs="")
 

@@ -5,8 +5,33 @@ from collections.abc import Collection
 import regex
 
 from piperprep.text.forms.finding import Wording, as_written, form_rule, one_of
+from piperprep.text.forms.links import is_arithmetic
 from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
 from piperprep.text.rules import Rule
+
+_OPERAND_BEFORE = r"(?:[\d)%]|\b\p{L}) ?"
+_OPERAND_AFTER = r" ?(?:[-\p{Sc}(.]?\d|\p{L}\b)"
+
+
+def is_only_a_mark(symbol: str, place: Place) -> bool:
+    """Whether one of `< > ~ ^ * -` is punctuation or ornament here, and no operator."""
+    match symbol:
+        case "<" | ">":
+            is_spaced = place.follows(r"\w ") and place.precedes(r" \w")
+            is_bound = place.precedes(r" ?[\p{Sc}.]?\d") and not place.precedes(r"3(?![\d%.])")
+            return not (_has_operands(place) or is_bound or (is_spaced and symbol == "<"))
+        case "~":
+            return not place.precedes(r" ?\p{Sc}?\d")
+        case "^":
+            return not (place.follows(r"[\w)]") and place.precedes(r"[-\w(]"))
+        case "*" | "-":
+            return not (_has_operands(place) and is_arithmetic(place))
+    return False
+
+
+def _has_operands(place: Place) -> bool:
+    return bool(place.follows(_OPERAND_BEFORE) and place.precedes(_OPERAND_AFTER))
 
 
 def symbol_rule(locale: Locale, symbols: Collection[str], say: Wording[str]) -> Rule:

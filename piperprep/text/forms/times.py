@@ -22,6 +22,8 @@ class Time:
     """In capitals, without dots."""
     is_dotted: bool = False
     """Whether it is written like a decimal, as "10.30" is."""
+    has_hour_word: bool = False
+    """Whether a word such as the "h" of "10:30 h" follows, and is claimed with it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,20 +33,24 @@ class Duration:
     seconds: int | None
 
 
-def time_rules(locale: Locale, zones: Collection[str], say: Wording[Time]) -> list[Rule]:
+def time_rules(
+    locale: Locale, zones: Collection[str], say: Wording[Time], hour_words: Collection[str] = ()
+) -> list[Rule]:
     def parse(match: Match) -> Time | None:
         hour, period = int(match["hour"]), _capitals(match["period"])
         if hour > 24 and not match["second"]:
             return None
         minute = int(match["minute"]) if match["minute"] else None
         zone = _capitals(match["zone"])
-        return Time(hour, minute, match["second"] or "", period, zone, match["mark"] == ".")
+        is_dotted, has_word = match["mark"] == ".", bool(match.groupdict().get("word"))
+        return Time(hour, minute, match["second"] or "", period, zone, is_dotted, has_word)
 
     hour = rf"(?:{START}|(?<=\dT))(?<!\d[:.,]|\p{{Sc}})(?P<hour>\d\d?)"
     rest = r"(?P<mark>[:.])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{1,3})?))?"
     zone = rf"(?: ?(?P<zone>(?i:{one_of(zones)})\b|(?i:[ecmp]\.[sd]\.t)\b\.?|Z\b))?"
     with_period = rf"{hour}(?:{rest})? ?(?P<period>{PERIOD}){zone}"
-    without = rf"{hour}{rest}(?P<period>){zone}{END}(?![:.,]\d| ?%)"
+    word = rf"(?: ?(?P<word>{one_of(hour_words)}){END})?"
+    without = rf"{hour}{rest}(?P<period>){word}{zone}{END}(?![:.,]\d| ?%)"
     return [
         form_rule("time", "times", with_period, parse, say, locale, needs=rf"\d ?{PERIOD}"),
         form_rule("time", "times", without, parse, say, locale, needs=r"\d[:.][0-5]\d"),

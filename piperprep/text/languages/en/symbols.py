@@ -4,11 +4,8 @@ from piperprep.text.forms.finding import Said
 from piperprep.text.forms.links import is_arithmetic
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
-from piperprep.text.forms.symbols import symbol_rule
+from piperprep.text.forms.symbols import is_only_a_mark, symbol_rule
 from piperprep.text.rules import Rule
-
-_OPERAND_BEFORE = r"(?:[\d)%]|\b\p{L}) ?"
-_OPERAND_AFTER = r" ?(?:[-\p{Sc}(.]?\d|\p{L}\b)"
 
 
 def rules(locale: Locale) -> list[Rule]:
@@ -26,21 +23,9 @@ def _symbol(symbol: str, place: Place) -> Said:
             if place.previous.lower() == "copyright" or place.next.lower() == "copyright":
                 return ""
             return name if symbol == "©" or place.precedes(r" [12]\d{3}\b") else None
-        case "<" | ">":
-            is_spaced = place.follows(r"\w ") and place.precedes(r" \w")
-            is_between = place.follows(_OPERAND_BEFORE) and place.precedes(_OPERAND_AFTER)
-            is_bound = place.precedes(r" ?[\p{Sc}.]?\d") and not place.precedes(r"3(?![\d%.])")
-            return name if is_between or is_bound or (is_spaced and symbol == "<") else None
-        case "~":
-            if place.follows(r"\d ?") and place.precedes(r" ?\d"):
-                return "to"
-            return name if place.precedes(r" ?\p{Sc}?\d") else None
-        case "^":
-            return name if place.follows(r"[\w)]") and place.precedes(r"[-\w(]") else None
-        case "*" | "-":
-            is_between = place.follows(_OPERAND_BEFORE) and place.precedes(_OPERAND_AFTER)
-            return name if is_between and is_arithmetic(place) else None
-    return name
+        case "~" if place.follows(r"\d ?") and place.precedes(r" ?\d"):
+            return "to"
+    return None if is_only_a_mark(symbol, place) else name
 
 
 def _hash(place: Place) -> str:
