@@ -30,7 +30,7 @@ def phone_rule(locale: Locale, shapes: Collection[tuple[int, ...]], say: Wording
         is_phone = not is_decimal and (
             shape in shapes
             or (phone.is_international and not is_round)
-            or (phone.groups[0][0] == "0" and is_long)
+            or (phone.groups[0][0] == "0" and is_long and not place.follows(r"\d "))
             or (place.written.count("-") >= 2 and is_long)
             or (place.is_near("phone") and not is_round and (is_long or shape == (3, 4)))
             or place.is_labelled("serial")

@@ -1,0 +1,54 @@
+"""Spanish, for Spain and the Americas."""
+
+from piperprep.text.forms.locale import Locale
+from piperprep.text.language import Language
+from piperprep.text.languages.es import (
+    abbreviations,
+    capitals,
+    codes,
+    dates,
+    links,
+    measures,
+    money,
+    numbers,
+    ordinals,
+    phones,
+    romans,
+    symbols,
+    times,
+    web,
+)
+
+_DECIMAL_POINT_REGIONS = ("MX", "US", "PR", "DO", "GT", "HN", "NI", "PA", "SV", "PE", "CU", "419")
+
+
+def build(tag: str) -> Language:
+    locale = Locale(
+        tag,
+        decimal_mark="." if tag.partition("-")[2] in _DECIMAL_POINT_REGIONS else ",",
+        group_marks="., ",
+        ordinal_mark=ordinals.MARK,
+        takes_either_mark=True,
+    )
+    # Forms with more marks of their own come first, and bare numbers and letters last.
+    rules = [
+        *web.rules(locale),
+        *money.rules(locale),
+        *dates.rules(locale),
+        *phones.rules(locale),
+        *times.rules(locale),
+        *dates.decade_rules(locale),
+        *codes.version_rules(locale),
+        *ordinals.rules(locale),
+        *measures.rules(locale),
+        *numbers.fraction_rules(locale),
+        *links.rules(locale),
+        *codes.rules(locale),
+        *numbers.rules(locale),
+        *abbreviations.rules(locale),
+        *romans.rules(locale),
+        *abbreviations.letter_rules(locale),
+        *symbols.rules(locale),
+        *capitals.rules(locale),
+    ]
+    return Language(tag, rules)

@@ -1,0 +1,51 @@
+"""Abbreviations and initials."""
+
+from piperprep.text.forms.abbreviations import abbreviation_rules, initial_rules
+from piperprep.text.forms.finding import Said
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.language import table
+from piperprep.text.languages.es.letters import spelled
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return abbreviation_rules(locale, table("es", "abbreviations"), _abbreviation)
+
+
+def letter_rules(locale: Locale) -> list[Rule]:
+    return initial_rules(locale, lambda letters, _: spelled(letters))
+
+
+def _abbreviation(spoken: str, place: Place) -> Said:
+    written = place.written.lower()
+    if written in ("d.", "s.", "c.", "v.", "p.", "t.") and _is_initial(place):
+        return None
+    if written in ("s.", "ss.") and spoken.lower().startswith("siglo"):
+        return spoken if place.precedes(r" ?(?:[IVX]+|[ivx]+|\d\d?)\b") else None
+    if written == "c." and not place.precedes(r" ?\d{3}"):
+        return None
+    if written in ("no.", "no") and _is_answer(place):
+        return None
+    if written == "art." and place.previous[:1].isupper() and not place.precedes(r" ?\d"):
+        return None
+    is_first = place.written[0].isupper() and place.opens_sentence
+    return spoken[0].upper() + spoken[1:] if is_first else spoken
+
+
+def _is_initial(place: Place) -> bool:
+    """Tell "John D. Rockefeller" from "el señor D. Teodoro"."""
+    if place.written.islower():
+        return False
+    if place.follows(r"\b\p{Lu}\. ?") or place.precedes(r" ?\p{Lu}\."):
+        return True
+    before = place.previous.lower()
+    is_common = before in place.locale.cues("opener") or before in place.locale.cues("before_don")
+    return place.previous[:1].isupper() and not is_common
+
+
+def _is_answer(place: Place) -> bool:
+    """Tell "Dijo que no. 5 días después" from "casa No. 5"."""
+    if place.written.islower():
+        return not place.is_after("label") and not place.is_after("numbered")
+    return place.opens_sentence and not place.precedes(r" ?\d+(?:[,.:)]|$)")

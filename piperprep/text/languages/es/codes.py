@@ -1,0 +1,36 @@
+"""Versions, section numbers and codes."""
+
+from piperprep.text.forms.codes import Version, code_rule, version_rule
+from piperprep.text.forms.finding import Said
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.languages.es import numerals
+from piperprep.text.languages.es.letters import spelled, word_or_letters
+from piperprep.text.rules import Rule
+
+
+def version_rules(locale: Locale) -> list[Rule]:
+    return [version_rule(locale, _version)]
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [code_rule(locale, _code)]
+
+
+def _version(version: Version, place: Place) -> Said:
+    if not version.has_v and (len(version.parts) == 1 or place.precedes(r",\d")):
+        return None
+    words = " punto ".join(_run(part, place.locale) for part in version.parts)
+    return f"versión {words}" if version.has_v and place.previous.lower() != "versión" else words
+
+
+def _code(runs: tuple[str, ...], place: Place) -> Said:
+    if len(runs) == 2 and runs[1].islower() and len(runs[1]) > 3:
+        return None  # A space is missing: "21personas".
+    return " ".join(_run(run, place.locale) for run in runs)
+
+
+def _run(run: str, locale: Locale) -> str:
+    if run.isalpha():
+        return spelled(run) if len(run) <= 2 and run.isupper() else word_or_letters(run, locale)
+    return " punto ".join(map(numerals.label, run.split(".")))

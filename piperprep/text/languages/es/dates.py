@@ -1,0 +1,77 @@
+"""Dates and decades."""
+
+from dataclasses import replace
+
+from piperprep.text.forms.dates import Date, numeric_date_rules, written_date_rules
+from piperprep.text.forms.finding import END, START, Said, form_rule, guess
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.language import table
+from piperprep.text.languages.es import numerals
+from piperprep.text.languages.es.nouns import noun_after
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    months = {name: i for i, row in enumerate(table("es", "months"), 1) for name in row}
+    return [
+        *numeric_date_rules(locale, _date),
+        *written_date_rules(locale, months, _date, joiner="del?"),
+    ]
+
+
+def decade_rules(locale: Locale) -> list[Rule]:
+    pattern = rf"(?<=(?i:los|años|década de) )'?{START}((?:1\d|20)?\d0)(?:'?s)?{END}(?<=s|'..)"
+    return [
+        form_rule(
+            "decade",
+            "dates",
+            pattern,
+            lambda match: int(match[1]),
+            lambda value, _: numerals.cardinal(value),
+            locale,
+            needs=r"0'?s|'\d0",
+        )
+    ]
+
+
+def _date(date: Date, place: Place) -> Said:
+    if date.month_name and not _is_written_date(date, place):
+        return None
+    spoken = _say_date(date, place)
+    # Only where English is near do people put the month first.
+    if date.is_ambiguous and date.day and place.locale.region in ("US", "PR", "PA"):
+        return guess(spoken, _say_date(replace(date, month=date.day, day=date.month), place))
+    return spoken
+
+
+def _is_written_date(date: Date, place: Place) -> bool:
+    """Tell dates from "en mayo 20 personas", "el mar 2000" and "1 set"."""
+    if date.day and date.year:
+        return True
+    if date.month_name.lower() in ("mar", "set") and not place.written.endswith("."):
+        return "." in place.written
+    noun = noun_after(place)
+    if date.is_day_first:
+        return True
+    return not (noun and noun.is_plural) and not place.precedes(r" de\b")
+
+
+def _say_date(date: Date, place: Place) -> str:
+    names = table("es", "months")[date.month - 1]
+    month = date.month_name if date.month_name.lower() in names else names[0]
+    words = month
+    if date.day:
+        day = _day(date.day)
+        if date.last_day:
+            day += f" al {_day(date.last_day)}"
+        is_month_first = date.month_name and not date.is_day_first
+        words = f"{month} {day}" if is_month_first else f"{day} de {month}"
+    if not date.year:
+        return words
+    joint = "del" if " del " in place.written or len(date.year) == 2 else "de"
+    return f"{words} {joint} {numerals.label(date.year)}"
+
+
+def _day(day: int) -> str:
+    return "primero" if day == 1 else numerals.cardinal(day)

@@ -1,0 +1,93 @@
+"""Amounts with units."""
+
+from piperprep.text.forms.finding import Said, guess
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.measures import Measure, Unit, measure_rule, rate_rule
+from piperprep.text.forms.place import Place
+from piperprep.text.languages.es import numerals
+from piperprep.text.languages.es.money import scaled
+from piperprep.text.languages.es.nouns import noun_after
+from piperprep.text.languages.es.numerals import Gender
+from piperprep.text.rules import Rule
+
+_SCALE_LETTERS = ("k", "K", "M")
+_POWERS = {2: "cuadrad", 3: "cúbic"}
+
+
+def rules(locale: Locale) -> list[Rule]:
+    units = [*locale.table("units"), *_SCALE_LETTERS]
+    scales = [scale for scale in locale.table("scales") if scale.startswith(("mil", "billo"))]
+    return [measure_rule(locale, units, scales, _measure), rate_rule(locale, _rate)]
+
+
+def _measure(measure: Measure, place: Place) -> Said:
+    locale, amount, symbol = place.locale, measure.amount, measure.unit.symbol
+    if any(per.symbol in _SCALE_LETTERS for per in measure.per):
+        return None
+    if symbol in _SCALE_LETTERS:
+        return _scale(measure, place)
+    if not _is_unit(measure, place):
+        return None
+    gender, one, many = _names(measure.unit, locale)
+    if measure.scale:
+        words = scaled(amount, measure.scale, gender, locale)
+        words += f"{' de' * (not words.endswith('mil'))} {many}"
+    elif not gender:
+        words = f"{numerals.number(amount)} {many}"
+    else:
+        words = numerals.counted(amount, gender, one, many)
+    return " por ".join([words, *(_names(per, locale)[1] for per in measure.per)])
+
+
+def _scale(measure: Measure, place: Place) -> Said:
+    """Read "3 M de usuarios" and "20k visitas", but not "4K"."""
+    noun, symbol = noun_after(place), measure.unit.symbol
+    is_count = (noun and noun.is_plural) or (symbol == "M" and place.next == "de")
+    if measure.per or measure.unit.power > 1 or measure.scale:
+        return None
+    if is_count:
+        words = scaled(measure.amount, symbol, noun.gender if noun else "m", place.locale)
+        return words + " de" * (symbol == "M" and place.next != "de")
+    if symbol == "K" and measure.gap:
+        kelvins = numerals.counted(measure.amount, "m", "kelvin", "kelvin")
+        return guess(kelvins, scaled(measure.amount, symbol, "m", place.locale))
+    return None
+
+
+def _is_unit(measure: Measure, place: Place) -> bool:
+    """Tell units from the initials and labels that look like them."""
+    symbol = measure.unit.symbol
+    if measure.unit.power > 1 and place.written[-1].isdigit():
+        return symbol in ("m", "km", "cm", "mm", "dm", "hm", "ft", "mts", "Km", "s")
+    if symbol in ("'", '"'):
+        return bool(place.follows(r"[°º] ?(?:\d+['′] ?)?"))
+    if symbol == "ha":
+        return not place.precedes(r" (?:\p{L}*(?:[aií]do|cho|[elrsi]to)|de \p{L}+[aei]r)\b")
+    if symbol in ("min", "min.") or measure.per or len(symbol) > 1 or not symbol.isalpha():
+        return True
+    if symbol != "º" and (measure.gap == "-" or place.is_labelled("label")):
+        return False
+    if place.follows(r"\p{L}-") or place.precedes(r"\.\p{L}|[-'&+]\w"):
+        return False
+    if symbol in "AC":
+        return place.is_near("current" if symbol == "A" else "heat")
+    return not (symbol.isupper() and measure.gap and place.precedes(r"\. \p{Lu}\p{Ll}+,"))
+
+
+def _names(unit: Unit, locale: Locale) -> tuple[Gender, str, str]:
+    marked, one, *plural = locale.table("units")[unit.symbol]
+    gender: Gender = "f" if marked == "f" else "m" if marked == "m" else ""
+    many = plural[0] if plural else f"{one}s"
+    if unit.power == 1:
+        return gender, one, many
+    if one == "segundo":
+        power = "al cuadrado" if unit.power == 2 else "al cubo"
+        return gender, f"{one} {power}", f"{many} {power}"
+    power = _POWERS[unit.power] + ("a" if gender == "f" else "o")
+    return gender, f"{one} {power}", f"{many} {power}s"
+
+
+def _rate(per: str, place: Place) -> Said:
+    if per in place.locale.table("units"):
+        return f"por {_names(Unit(per), place.locale)[1]}"
+    return f"por {per}" if per in place.locale.cues("per") else None

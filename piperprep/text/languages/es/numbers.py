@@ -1,0 +1,120 @@
+"""Bare numbers, which agree with what they count; and fractions."""
+
+from dataclasses import replace
+
+from piperprep.text.forms.finding import Said, guess
+from piperprep.text.forms.fractions import fraction_rule
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.numbers import Number, number_rules
+from piperprep.text.forms.place import Place
+from piperprep.text.languages.es import numerals
+from piperprep.text.languages.es.nouns import Noun, noun_after
+from piperprep.text.languages.es.numerals import Gender
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return number_rules(locale, _number, lambda digits, _: numerals.digits(digits))
+
+
+def fraction_rules(locale: Locale) -> list[Rule]:
+    return [fraction_rule(locale, _fraction)]
+
+
+def _number(number: Number, place: Place) -> Said:
+    noun = _counted_noun(number, place)
+    if number.is_bare and not noun and len(number.whole) > 1:
+        return _bare(number, place)
+    spoken = _agreeing(number, noun, place)
+    if noun and len(number.decimals) == 3 and 0 < number.value < 1000 and noun.is_plural:
+        # The other region's thousands: "1,250 personas" in Spain.
+        grouped = Number(number.whole + number.decimals, sign=number.sign)
+        thousands = _agreeing(grouped, noun, place)
+        is_measure = place.is_before("measured")
+        return guess(spoken, thousands) if is_measure else guess(thousands, spoken)
+    return spoken
+
+
+def _agreeing(number: Number, noun: Noun | None, place: Place) -> str:
+    if not noun:
+        return numerals.number(number, _gender_of_pronoun(number, place))
+    gender = noun.gender if noun.is_adjacent or noun.gender == "f" else ""
+    if place.next == "mil" and gender == "f":
+        return numerals.number(number, "m").replace("ientos", "ientas")
+    words = numerals.number(number, gender)
+    return f"{words} de" if noun.is_adjacent and numerals.takes_de(number) else words
+
+
+def _gender_of_pronoun(number: Number, place: Place) -> Gender:
+    """Read "a la 1", "unas 300" and "1 de cada 5 mujeres", whose nouns are elsewhere."""
+    if among := place.precedes(r" de (?:cada |las |estas |sus )(?:\d+|\p{L}+(?= \p{L}+s\b))"):
+        noun = noun_after(replace(place, end=among.end()))
+        return "f" if noun and noun.gender == "f" else ""
+    is_feminine = place.is_after("feminine_article") or place.precedes(r" de ellas\b")
+    return "f" if is_feminine and (number.is_one or place.previous.lower() != "la") else ""
+
+
+def _counted_noun(number: Number, place: Place) -> Noun | None:
+    noun = noun_after(place)
+    if not noun or (not noun.is_plural and not number.is_one):
+        return None
+    if number.is_bare and len(number.whole) == 4 and number.value < 2100 and _is_year(place):
+        return None
+    if number.is_bare and (number.whole.startswith("0") or _is_label(number, place)):
+        return None
+    # "el 1 quedó vacío", "el 1 Juan".
+    if number.is_one and not noun.is_plural and place.previous.lower() in ("el", "del", "al", "un"):
+        return None
+    return noun
+
+
+def _is_year(place: Place) -> bool:
+    month = place.follows(r"(\p{L}+) del? ")
+    is_date = month and month[1].lower() in place.locale.cues("calendar")
+    return bool(is_date or place.next[:1].isupper()) or place.is_after("year")
+
+
+def _is_label(number: Number, place: Place) -> bool:
+    if place.is_labelled("label") or place.is_labelled("numbered") or place.follows(r"\p{L}-|#"):
+        return True
+    name = replace(place, start=place.start - len(place.previous) - 1)
+    return number.is_one and place.previous[:1].isupper() and not name.opens_sentence
+
+
+def _bare(number: Number, place: Place) -> Said:
+    written = number.whole
+    count = numerals.number(number, _gender_of_pronoun(number, place))
+    if place.is_labelled("serial") or (written in ("911", "112") and place.is_near("phone")):
+        return numerals.digits(written) if len(written) != 5 else _postcode(written)
+    if written[0] == "0":
+        return _postcode(written) if len(written) == 5 else numerals.label(written)
+    if len(written) >= 7 and not written.endswith("000"):
+        digits = numerals.digits(written)
+        return guess(digits, count) if len(written) >= 9 else guess(count, digits)
+    return count
+
+
+def _postcode(written: str) -> str:
+    """Say the province and then the district: "veintiocho, cero trece"."""
+    return f"{numerals.label(written[:2])}, {numerals.label(written[2:])}"
+
+
+def _fraction(number: Number, place: Place) -> Said:
+    assert number.fraction
+    over, under = number.fraction
+    if "/" in place.written and not number.whole:
+        if place.written == "24/7":
+            return "veinticuatro siete"
+        is_year = 1900 < under < 2100 and under != 2000
+        if is_year or over > 999 or place.is_labelled("law") or place.written[0] == "0":
+            return None
+        if over <= under and place.is_near("rating") and place.next != "de":
+            return f"{numerals.cardinal(over)} sobre {numerals.cardinal(under)}"
+        if over >= under and under > 8:
+            return f"{numerals.cardinal(over)} sobre {numerals.cardinal(under)}"
+    noun = noun_after(place)
+    if not noun:
+        return numerals.number(number)
+    words = numerals.number(number, noun.gender)
+    needs_de = noun.is_adjacent and numerals.takes_de(number) and not noun.is_plural
+    return f"{words} de" if needs_de and not place.next.startswith("parte") else words

@@ -1,0 +1,107 @@
+"""Roman numerals, as against initials, acronyms and words such as "mi", "di" and "vi"."""
+
+from dataclasses import replace
+
+from piperprep.text.forms.finding import Said, guess
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.romans import Roman, roman_rule
+from piperprep.text.languages.es import numerals
+from piperprep.text.languages.es.nouns import article_gender, gender_of, may_be_noun
+from piperprep.text.languages.es.numerals import Gender
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [roman_rule(locale, locale.cues("king") | locale.cues("queen"), _roman)]
+
+
+def _roman(roman: Roman, place: Place) -> Said:
+    if not roman.letters.isupper() and not _is_numeral_in_lower_case(roman, place):
+        return None
+    if roman.use == "ruler":
+        gender: Gender = "f" if roman.word.title() in place.locale.cues("queen") else ""
+        return _rank(roman.value, gender) if roman.value < 30 and not _is_initial(place) else None
+    if roman.use == "label":
+        return _label(roman, place)
+    if roman.use == "heading":
+        return _heading(roman, place)
+    return _bare(roman, place)
+
+
+def _is_numeral_in_lower_case(roman: Roman, place: Place) -> bool:
+    letters = roman.letters.lower()
+    if letters in ("ii", "iii", "vii", "viii") or len(letters) > 4:
+        return True
+    if roman.use == "label":
+        # "En este capítulo vi que" is a verb; "el siglo vi" is not.
+        return letters not in ("vi", "l", "li") or _is_century(roman)
+    if roman.use == "ruler":
+        return letters not in ("vi", "i", "x", "v", "xi")
+    return bool(place.precedes(r"\)")) and (place.start == 0 or bool(place.follows(r"(?<!\w)\(")))
+
+
+def _is_century(roman: Roman) -> bool:
+    return roman.word.lower() in ("siglo", "siglos", "s", "ss")
+
+
+def _is_initial(place: Place) -> bool:
+    """Tell "Juan V. Gómez" from "Carlos V. Después"."""
+    dotted = replace(place, end=place.end + 1)
+    return len(place.written) == 1 and dotted.written.endswith(".") and dotted.is_before_name
+
+
+def _rank(value: int, gender: Gender = "") -> str:
+    """Ordinals up to ten, and cardinals after: "Felipe sexto", "Luis catorce"."""
+    return numerals.ordinal(value, gender) if value <= 10 else numerals.cardinal(value)
+
+
+def _label(roman: Roman, place: Place) -> Said:
+    if roman.letters in ("C", "D", "L", "M", "CD", "DC", "MD", "CV", "DI", "MI", "XL"):
+        is_division = roman.word.lower() in place.locale.cues("division")
+        return numerals.cardinal(roman.value) if is_division and len(roman.letters) > 1 else None
+    if roman.letters in ("X", "x") and roman.word.lower() in place.locale.cues("lettered"):
+        return None
+    if _is_century(roman) and roman.value < 10:
+        return numerals.ordinal(roman.value)
+    return numerals.cardinal(roman.value)
+
+
+def _heading(roman: Roman, place: Place) -> Said:
+    is_alone = place.precedes(r"[-–—.:) ]*$")
+    if len(roman.letters) == 1 and (roman.value > 10 or place.precedes(r"\. \p{Lu}\.|-\w")):
+        return None
+    if not is_alone and roman.letters in ("V", "X") and len(place.text) > 80 and _is_initial(place):
+        return None
+    if roman.letters in place.locale.cues("numeral_or_word"):
+        return None
+    return numerals.cardinal(roman.value).capitalize()
+
+
+def _bare(roman: Roman, place: Place) -> Said:
+    letters, locale = roman.letters.upper(), place.locale
+    count = numerals.cardinal(roman.value)
+    if letters in locale.cues("numeral_or_word") or (len(letters) == 1 and roman.value > 10):
+        return None
+    if set(letters) & set("CDM") and len(letters) < 4:
+        return None
+    if not roman.letters.isupper() or roman.value > 999:
+        return count
+    article = article_gender(place)
+    is_event = place.next[:1].isupper() or place.is_before("ranked")
+    if is_event and (article or place.opens_sentence) and may_be_noun(place.next, locale):
+        # "la II Guerra Mundial", "el XX aniversario"
+        return numerals.ordinal(roman.value, article or gender_of(place.next, locale))
+    name = place.previous
+    is_after_name = name[:1].isupper() and name.lower() not in locale.cues("function")
+    if len(letters) == 1:
+        if place.precedes(r"[-+.&]\w| ?[+=]") or _is_initial(place) or letters == "X":
+            return None
+        if is_after_name and place.precedes(r" (?:de \p{Lu}|el \p{Lu})"):
+            return _rank(roman.value)
+        return guess(count, letters) if is_after_name and not place.next[:1].isupper() else None
+    if not is_after_name:
+        return None if letters == "XXX" else count
+    if place.precedes(r" (?:de|el) \p{Lu}"):
+        return _rank(roman.value)
+    return guess(count, _rank(roman.value))

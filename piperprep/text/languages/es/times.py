@@ -1,0 +1,97 @@
+"""Times of day and durations."""
+
+from piperprep.text.forms.finding import Said
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.numbers import Number
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.times import Duration, Time, duration_rule, time_rules
+from piperprep.text.languages.es import numerals
+from piperprep.text.languages.es.letters import spelled
+from piperprep.text.languages.es.nouns import noun_after
+from piperprep.text.languages.es.numerals import Gender
+from piperprep.text.rules import Rule
+
+_HOUR_WORDS = ("h", "hs", "hs.", "hr", "hrs", "hrs.", "Hs", "Hrs", "Hrs.", "horas")
+_QUARTERS = {15: "cuarto", 30: "media"}
+_PARTS: tuple[tuple[Gender, str], ...] = (("f", "hora"), ("m", "minuto"), ("m", "segundo"))
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [
+        *time_rules(locale, locale.cues("zone"), _time, _HOUR_WORDS),
+        duration_rule(locale, _duration),
+    ]
+
+
+def _time(time: Time, place: Place) -> Said:
+    is_clock = place.previous.lower() in ("la", "las")
+    if not (time.period or time.zone or is_clock):
+        if time.is_dotted and not _is_dotted_time(time, place):
+            return None
+        if not time.second and not time.has_hour_word and _is_reference(place):
+            return None
+    elif time.is_dotted and not (time.period or time.zone or time.has_hour_word):
+        noun = noun_after(place)
+        if (noun and noun.is_plural) or (place.previous.lower() == "la") != (time.hour == 1):
+            return None
+    if time.second.strip("0.") or time.hour > 24:
+        words = _length(place.locale, str(time.hour), str(time.minute), time.second)
+    else:
+        words = _clock(time)
+    said = place.precedes(r" de(?: la|l) (?:mañana|tarde|noche|madrugada|mediodía)")
+    zone = spelled("UTC" if time.zone == "Z" else time.zone)
+    return " ".join(filter(None, [words, "" if said else _part_of_day(time), zone]))
+
+
+def _is_dotted_time(time: Time, place: Place) -> bool:
+    if place.precedes(r"(?: ?[-–] ?| [ay] )\d\d?\.\d\d ?(?:h\b|hs|hrs|horas|[ap]\.? ?m\b)"):
+        return True
+    return time.has_hour_word and not place.is_near("duration")
+
+
+def _is_reference(place: Place) -> bool:
+    """Tell verses, pages and ratios from times: "Juan 3:16", "escala 1:50"."""
+    return bool(place.follows(r"\p{L}\.")) or place.is_near("ratio") or place.is_after("scripture")
+
+
+def _clock(time: Time) -> str:
+    hour = numerals.cardinal(time.hour, "f")
+    if not time.minute:
+        is_formal = time.has_hour_word and time.hour != 1
+        return f"{hour} horas" if is_formal or (time.hour == 0 and not time.period) else hour
+    if time.hour <= 12:
+        return f"{hour} y {_QUARTERS.get(time.minute) or numerals.cardinal(time.minute)}"
+    words = f"{hour}{' y' * (time.minute < 10)} {numerals.cardinal(time.minute)}"
+    return f"{words} horas" if time.has_hour_word else words
+
+
+def _part_of_day(time: Time) -> str:
+    if not time.period or time.hour > 12:
+        return ""
+    if time.hour % 12 == 0:
+        return "del mediodía" if time.period == "PM" else "de la noche"
+    if time.period == "AM":
+        return "de la mañana"
+    return "de la tarde" if time.hour < 8 else "de la noche"
+
+
+def _duration(duration: Duration, place: Place) -> str:
+    if duration.hours and duration.hours <= 24 and place.previous.lower() in ("la", "las"):
+        return _clock(Time(duration.hours, duration.minutes))
+    parts = (duration.hours, duration.minutes, duration.seconds)
+    return _length(place.locale, *(str(part or "") for part in parts))
+
+
+def _length(locale: Locale, *counts: str) -> str:
+    parts = [
+        numerals.counted(_amount(count, locale), gender, name, f"{name}s")
+        for count, (gender, name) in zip(counts, _PARTS, strict=True)
+        if count.strip("0.")
+    ]
+    *first, last = parts or ["cero segundos"]
+    return f"{', '.join(first)} y {last}" if first else last
+
+
+def _amount(count: str, locale: Locale) -> Number:
+    whole, _, decimals = count.partition(".")
+    return Number(whole, decimals, mark=locale.decimal_mark)
