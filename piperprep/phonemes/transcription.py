@@ -7,8 +7,12 @@ from itertools import accumulate, pairwise
 
 from piperprep.phonemes.alignment import assign_symbols
 from piperprep.phonemes.alphabet import Alphabet
+from piperprep.phonemes.characters import to_characters
 from piperprep.phonemes.front_ends import to_symbols
+from piperprep.phonemes.given import given_sounds
 from piperprep.text.script import Segment
+
+_MARKS = "\"'(),;:.?!“”‘’（）《》，、；：。？！…"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,11 +27,17 @@ class Transcription:
 
 def transcribe(segment: Segment, alphabet: Alphabet, language: str) -> Transcription:
     """Phonemise the whole segment, so that each word is said in context, then mend single words."""
-    front_end = (alphabet.phoneme_type, alphabet.espeak_voice)
     spoken_words = [word.spoken.split() for word in segment.words]
     spoken = [word for words in spoken_words for word in words]
-    symbols = to_symbols(segment.spoken, *front_end)
-    ranges = assign_symbols(symbols, [_alone(w.strip("\"'(),;:.?!"), *front_end) for w in spoken])
+    bare = [word.strip(_MARKS) for word in spoken]
+    alone: Sequence[Sequence[str]]
+    if alphabet.phoneme_type == "text":
+        symbols, *alone = (to_characters(text, alphabet.ids) for text in (segment.spoken, *bare))
+    else:
+        front_end = (alphabet.phoneme_type, alphabet.espeak_voice)
+        symbols = to_symbols(segment.spoken, *front_end)
+        alone = [_alone(word, *front_end) for word in bare]
+    ranges = assign_symbols(symbols, alone)
 
     mended: dict[int, str] = {}
     if alphabet.phoneme_type == "espeak" and alphabet.espeak_voice.startswith("en"):
@@ -35,6 +45,11 @@ def transcribe(segment: Segment, alphabet: Alphabet, language: str) -> Transcrip
 
         sounds = ["".join(symbols[place.start : place.stop]) for place in ranges]
         mended = pronounce(spoken, sounds, language=language, espeak_voice=alphabet.espeak_voice)
+    mended |= given_sounds(
+        segment.words,
+        alphabet,
+        lambda rest: "".join(_alone(rest, alphabet.phoneme_type, alphabet.espeak_voice)),
+    )
     symbols, ranges = _rebuild(symbols, ranges, mended, alphabet)
 
     words, end = [], 0
@@ -58,8 +73,13 @@ def _rebuild(
     places, done = [], 0
     for index, place in enumerate(ranges):
         rebuilt += symbols[done : place.start]
-        start = len(rebuilt)
         sounds = mended.get(index, symbols[place.start : place.stop])
+        # Given IPA can take a word's sound away, or give one to a word that had none.
+        if place and not sounds and rebuilt[-1:] == [" "]:
+            rebuilt.pop()
+        elif sounds and not place and rebuilt:
+            rebuilt.append(" ")
+        start = len(rebuilt)
         rebuilt += _join_clusters(sounds, alphabet) if alphabet.vowel_clusters else sounds
         places.append(range(start, len(rebuilt)))
         done = place.stop

@@ -58,6 +58,7 @@ class Script:
                     claim.rule.name,
                     claim.rule.group,
                     claim.reading.alternatives,
+                    claim.reading.phonemes,
                 )
 
     def _read(self, block: Block) -> tuple[Traced, str, list[Claim]]:
@@ -74,7 +75,10 @@ class Script:
             last: Break = "ellipsis" if final_mark(sentence[-1].spoken) == "..." else "sentence"
             if sentence[-1] is words[-1]:
                 last = "line" if block.kind == "line" else "paragraph"
-            yield Sentence(tuple(split_segments(sentence, last, conjunctions)))
+            segments = split_segments(sentence, last, conjunctions)
+            if punctuate := self.language.punctuate:
+                segments = [Segment(tuple(punctuate(s.words)), s.break_) for s in segments]
+            yield Sentence(tuple(segments))
 
 
 def prepare(

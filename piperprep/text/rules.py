@@ -18,6 +18,8 @@ class Reading:
     """The other likely readings, if this one is a guess."""
     hidden: bool = False
     """Whether captions leave the stretch out."""
+    phonemes: str = ""
+    """IPA that is said instead of `spoken`. `phonetic.phonetic` makes such a reading."""
 
 
 @dataclass(frozen=True)

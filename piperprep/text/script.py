@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -11,7 +11,16 @@ from piperprep.text.cleaning import UNSPACED_LETTER
 
 Break = Literal["clause", "ellipsis", "sentence", "line", "paragraph"]
 
-_UNSPACED_JOINT = regex.compile(rf"(?:{UNSPACED_LETTER}|[。、]){UNSPACED_LETTER}")
+_UNSPACED = rf"(?:{UNSPACED_LETTER}|(?P<mark>[\u3001-\u3004\u3008-\u301f！-｠]|……))"
+_UNSPACED_START = regex.compile(rf"""[“‘"'(]*{_UNSPACED}""")
+_UNSPACED_END = regex.compile(rf"""(?r){_UNSPACED}[”’"')]*""")
+
+
+class Sounded(NamedTuple):
+    """A stretch of spoken text, without spaces, and the IPA that is said for it."""
+
+    spoken: str
+    ipa: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +37,8 @@ class Word:
     """What stands between the word and the next one's `before`."""
     tied: bool = False
     """Whether one rule read it together with the next word, so that no break may part them."""
+    phonemes: tuple[Sounded, ...] = ()
+    """The stretches of `spoken` whose sounds the user gave, in order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +50,7 @@ class Segment:
 
     @property
     def spoken(self) -> str:
-        return join_spoken(word.spoken for word in self.words)
+        return _join((word.spoken, word.after) for word in self.words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +75,31 @@ class Change:
     group: str
     alternatives: tuple[str, ...]
     """The other likely readings, if the rule had to guess."""
+    phonemes: str = ""
 
 
 def join_spoken(pieces: Iterable[str]) -> str:
     """Join with spaces, except between the words of a script that has none."""
+    return _join((piece, " ") for piece in pieces)
+
+
+def _join(pieces: Iterable[tuple[str, str]]) -> str:
+    """Each piece comes with the gap written after it, which holds where two scripts meet."""
     joined: list[str] = []
-    for piece in filter(None, pieces):
-        if joined and (piece.isascii() or not _UNSPACED_JOINT.match(joined[-1][-1] + piece[0])):
-            joined.append(" ")
-        joined.append(piece)
+    gap = ""
+    for piece, gap_after in pieces:
+        if piece and joined:
+            joined.append(_gap(joined[-1], piece, gap))
+        if piece:
+            joined.append(piece)
+        gap = gap_after
     return "".join(joined)
+
+
+def _gap(left: str, right: str, written: str) -> str:
+    if left.isascii() and right.isascii():
+        return " "
+    sides = [side for side in (_UNSPACED_END.match(left), _UNSPACED_START.match(right)) if side]
+    if len(sides) == 2 or any(side["mark"] for side in sides):
+        return ""
+    return "" if sides and not written.endswith(" ") else " "

@@ -9,6 +9,7 @@ import regex
 from piperprep.documents.traced import Span, Traced
 from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.language import Language
+from piperprep.text.phonetic import with_phonemes
 from piperprep.text.punctuation import is_ordinary, is_speakable, tidy
 from piperprep.text.rules import Claim
 from piperprep.text.script import Word
@@ -48,11 +49,13 @@ def find_words(
         if tokens and is_speakable(spoken):
             if phrase.spoken.startswith(("—", "--")):
                 add_mark(words, ",")
+            first = len(words)
             for (text, place), said in zip(tokens, _share(tokens, spoken), strict=True):
                 after, tied = (gap, False) if place == tokens[-1][1] else (" ", True)
                 word = Word(text, said, written.span(*place), before, after, tied)
                 words += _bounded(word, written, place)
                 before = ""
+            words[first:] = with_phonemes(words[first:], (c.reading for c in phrase.claims))
             continue
         marks = " ".join(text for text, _ in tokens)[:_LONGEST_MARKS]
         if not words or before or _OPENING.fullmatch(marks):

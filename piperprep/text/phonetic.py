@@ -1,0 +1,53 @@
+"""Readings that are given in IPA, and how they reach their words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import regex
+
+from piperprep.text.punctuation import is_speakable, tidy
+from piperprep.text.rules import Reading, compiled
+from piperprep.text.script import Sounded, Word
+
+_EDGE_MARKS = regex.compile(r"""^[-"'(),;:.?!¿¡]+|[-"'(),;:.?!]+$""")
+
+
+def phonetic(written: str, ipa: str) -> Reading:
+    """Return the reading that says `ipa`. Its spoken text only stands in for the sounds."""
+    spoken = " ".join(filter(is_speakable, _pieces(written))) or " ".join(_pieces(ipa))
+    return Reading(spoken, phonemes=ipa)
+
+
+def with_phonemes(words: Sequence[Word], readings: Iterable[Reading]) -> Iterator[Word]:
+    """Give the words of one phrase the IPA of the readings that they were made from."""
+    waiting = [sounded for reading in readings if reading.phonemes for sounded in _pair(reading)]
+    for word in words:
+        count = len(list(locate(word.spoken, waiting)))
+        yield replace(word, phonemes=tuple(waiting[:count])) if count else word
+        del waiting[:count]
+
+
+def locate(spoken: str, stretches: Iterable[Sounded]) -> Iterator[tuple[int, int, str]]:
+    """Yield the start, end and IPA of each stretch in turn, for as long as `spoken` has them."""
+    apart = compiled(r"(?<![\p{LC}\d])|(?![\p{LC}\d])")
+    end = 0
+    for stretch, ipa in stretches:
+        start = spoken.find(stretch, end)
+        while start >= 0 and not all(apart.match(spoken, i) for i in (start, start + len(stretch))):
+            start = spoken.find(stretch, start + 1)
+        if start < 0:
+            return
+        end = start + len(stretch)
+        yield start, end, ipa
+
+
+def _pieces(text: str) -> list[str]:
+    return [piece for word in tidy(text).split() if (piece := _EDGE_MARKS.sub("", word))]
+
+
+def _pair(reading: Reading) -> Iterator[Sounded]:
+    """Pair words with their sounds. The last takes any that are spare."""
+    pieces = _pieces(reading.spoken)
+    sounds = reading.phonemes.split(maxsplit=len(pieces) - 1)
+    for index, piece in enumerate(pieces):
+        yield Sounded(piece, sounds[index] if index < len(sounds) else "")
