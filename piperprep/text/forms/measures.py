@@ -54,7 +54,7 @@ def _power(written: str) -> int:
 
 def rate_rule(locale: Locale, say: Wording[str]) -> Rule:
     """Find the slash and word in "$20/mo" or "40 words/minute"; the value is the word."""
-    pattern = r"/(?<=[\d%](?: ?\p{L}{1,12})?/)(?P<per>\p{L}{1,12})(?![\w/])"
+    pattern = r"/(?<=[\d%](?: ?\p{L}{1,12}| ?\p{Sc})?/)(?P<per>\p{L}{1,12})(?![\w/])"
     return form_rule(
         "rate", "units", pattern, lambda match: match["per"], say, locale, needs=r"/\p{L}"
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from piperprep.text.forms.finding import END, START, Wording, form_rule, one_of
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.numbers import NUMBER_START, SIGN, Number, number_pattern, parse_number
-from piperprep.text.rules import Match, Rule
+from piperprep.text.rules import Match, Rule, compiled
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +32,8 @@ def money_rules(
     locale: Locale, currencies: Collection[str], scales: Collection[str], say: Wording[Price]
 ) -> list[Rule]:
     number = number_pattern(locale)
-    scale = rf"(?:[ -]?(?P<scale>{one_of(scales)}){END})?"
-    signs = [currency for currency in currencies if not currency.replace(".", "").isalpha()]
+    scale = rf"(?:[ -]?(?P<scale>{one_of(scales)}){END}(?!\.\p{{Lu}}\.))?"
+    signs = [currency for currency in currencies if compiled(r"\p{Sc}").search(currency)]
     codes = [currency for currency in currencies if currency not in signs]
 
     def parse(match: Match) -> Price:
@@ -60,10 +60,12 @@ def money_rules(
     # Signs and codes have rules of their own, so that a text compiles only those that it needs.
     sign, code = rf"(?:{START}|(?=\p{{Sc}})){one_of(signs)}", one_of(codes)
     code_like = rf"(?:\p{{Lu}}{{3}}|{one_of(c for c in codes if len(c) != 3 or not c.isupper())})"
+    # A code after "$20" tells which dollars or pesos they are.
+    which = rf"(?: ?(?P<currency>{one_of(c for c in codes if len(c) == 3 and c.isupper())}){END})?"
     return [
         form_rule("price", "money", pattern, parse, say, locale, needs=needs)
         for pattern, needs in [
-            (before(sign), r"\p{Sc} ?[-−.]?\d"),
+            (before(sign) + which, r"\p{Sc} ?[-−.]?\d"),
             (after(one_of(signs)), r"\d(?: ?\p{L}{1,9}){0,2} ?\p{Sc}(?! ?\d)"),
             (before(START + code), rf"{code_like} ?\d"),
             (after(code), rf"\d(?: ?\p{{L}}{{1,9}})? ?{code_like}"),

@@ -12,9 +12,13 @@ from piperprep.text.rules import Match, Rule, compiled
 FRACTION_SIGN = "[¼-¾⅐-⅞]"
 ANY_DIGIT = r"[\d¼-¾⅐-⅞]"
 # After a number, even a space away, a hyphen makes a range or a difference.
-SIGN = r"(?:[-−–+±](?<![^\s(\[=:,;?!\"'/~≈<>\p{Han}。、].)(?<![\d%] .|\d ?[^\P{Han}到至是为為]{1,2}.))"
-# Not the tail of a longer number, nor of "1.2.3".
-NUMBER_START = rf"{START}(?<!\d\.)"
+# So it does after a number's Chinese measure word: "3月-5月".
+SIGN = (
+    r"(?:[-−–+±](?<![^\s(\[=:,;?!\"'/~≈<>\p{Han}。、].)"
+    r"(?<![\d%] .|\d ?[^\P{Han}到至是为為]{1,2}.))"
+)
+# Not the tail of a longer number, nor of "1.2.3"; but the end of "3x4" is a number.
+NUMBER_START = rf"(?:{START}|(?<=\b[1-9]\d{{0,3}}x))(?<!\d\.)"
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,8 @@ def _abbreviation(spoken: str, place: Place) -> Said:
         return None
     if written in ("no.", "no") and _is_answer(place):
         return None
-    if written == "art." and place.previous[:1].isupper() and not place.precedes(r" ?\d"):
+    is_weekday = spoken.lower() in place.locale.cues("calendar")
+    if is_weekday and not place.precedes(r",? \d\d?(?: de (?!l[oa]s\b)|[-/.]\d| \p{L}{3}\.)"):
         return None
     is_first = place.written[0].isupper() and place.opens_sentence
     return spoken[0].upper() + spoken[1:] if is_first else spoken

@@ -52,7 +52,10 @@ def article_gender(place: Place) -> Gender:
 def noun_after(place: Place) -> Noun | None:
     """Find what a number here would count, looking past "mil" and the rest of a range."""
     locale = place.locale
-    found = place.precedes(rf"{_REST_OF_RANGE}(?P<thousand> mil)? (?P<word>\p{{L}}+)")
+    found = place.precedes(
+        rf"{_REST_OF_RANGE}(?P<thousand> mil)?(?: |(?=\p{{Ll}}{{4}}))"
+        r"(?P<word>\p{L}+)(?: (?P<later>\p{L}+))?"
+    )
     if not found:
         return None
     word, is_adjacent = found["word"], not found["range"]
@@ -61,7 +64,10 @@ def noun_after(place: Place) -> Noun | None:
     if not may_be_noun(word, locale):
         return Noun("m", True, is_adjacent) if found["thousand"] else None
     is_plural = word.lower().endswith("s") and word.lower() not in ("mes", "país", "autobús")
-    gender = gender_of(word, locale)
+    if word in locale.cues("either_gender") and may_be_noun(found["later"] or "", locale):
+        word = found["later"]  # "21 grandes mesas"
+    # "un hacha", as with the article.
+    gender = "m" if word in locale.cues("stressed_a") else gender_of(word, locale)
     # "las 200 turistas", but "las 200 millones" would be wrong, and "a las 21" counts hours.
     if is_plural and not word.endswith("llones") and place.previous.endswith("s"):
         gender = article_gender(place) or gender

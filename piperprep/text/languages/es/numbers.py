@@ -5,12 +5,12 @@ from dataclasses import replace
 from piperprep.text.forms.finding import Said, guess
 from piperprep.text.forms.fractions import fraction_rule
 from piperprep.text.forms.locale import Locale
-from piperprep.text.forms.numbers import Number, number_rules
+from piperprep.text.forms.numbers import NUMBER_START, Number, number_rules, parse_number
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.es import numerals
-from piperprep.text.languages.es.nouns import Noun, noun_after
+from piperprep.text.languages.es.nouns import Noun, gender_of, may_be_noun, noun_after
 from piperprep.text.languages.es.numerals import Gender
-from piperprep.text.rules import Rule
+from piperprep.text.rules import Match, Rule, compiled
 
 
 def rules(locale: Locale) -> list[Rule]:
@@ -18,7 +18,22 @@ def rules(locale: Locale) -> list[Rule]:
 
 
 def fraction_rules(locale: Locale) -> list[Rule]:
-    return [fraction_rule(locale, _fraction)]
+    def read_mixed(match: Match) -> Said:
+        return _mixed(parse_number(match["amount"], locale), match["noun"], locale)
+
+    mixed = rf"{NUMBER_START}(?P<amount>\d{{1,3}}(?: [13]/[234]| ?[¼-¾])) (?P<noun>\p{{Ll}}+)"
+    return [
+        Rule("mixed number", "fractions", mixed, read_mixed, needs=r"\d(?: \d/| ?[¼-¾])"),
+        fraction_rule(locale, _fraction),
+    ]
+
+
+def _mixed(amount: Number, noun: str, locale: Locale) -> Said:
+    """Put the noun before the fraction: "dos horas y media"."""
+    if not may_be_noun(noun, locale):
+        return None
+    one = compiled(r"(?<=[aeiou][lrnd])es$|(?<=[aeo])s$").sub("", noun)
+    return numerals.counted(amount, gender_of(noun, locale), one, noun)
 
 
 def _number(number: Number, place: Place) -> Said:
@@ -115,6 +130,9 @@ def _fraction(number: Number, place: Place) -> Said:
     noun = noun_after(place)
     if not noun:
         return numerals.number(number)
+    if place.next in ("parte", "partes") and 2 < under <= 10:
+        part = numerals.ordinal(under, "f") + "s" * (over > 1)
+        return f"{numerals.cardinal(over, 'f')} {part}"
     words = numerals.number(number, noun.gender)
     needs_de = noun.is_adjacent and numerals.takes_de(number) and not noun.is_plural
-    return f"{words} de" if needs_de and not place.next.startswith("parte") else words
+    return f"{words} de" if needs_de else words

@@ -2,18 +2,24 @@
 
 from piperprep.text.forms.finding import Said, guess
 from piperprep.text.forms.locale import Locale
-from piperprep.text.forms.numbers import Ordinal, ordinal_rule
+from piperprep.text.forms.numbers import NUMBER_START, Ordinal, ordinal_rule
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.es import numerals
 from piperprep.text.languages.es.nouns import article_gender, gender_of, may_be_noun
 from piperprep.text.languages.es.numerals import Gender
-from piperprep.text.rules import Rule
+from piperprep.text.rules import Match, Rule
 
 MARK = r"\.?(?:[ºªᵒᵃ][sˢ]?|°|ᵉʳ|(?:er|[rdtmvn])?[oa]s?|er)(?!\p{LC})"
 
 
 def rules(locale: Locale) -> list[Rule]:
-    return [ordinal_rule(locale, _ordinal)]
+    flat = rf"{NUMBER_START}(\d\d?)(?:\.?º(?=[ABDE]\b)|\.º(?=[CF]\b)|\.?(ª)(?=[A-F]\b))"
+    return [ordinal_rule(locale, _ordinal), Rule("flat", "ordinals", flat, _flat, r"[ºª][A-F]")]
+
+
+def _flat(match: Match) -> str:
+    """Read the floor in "4ºB"; its "º" is a letter, so the door's would join it."""
+    return numerals.ordinal(int(match[1]), "f" if match[2] else "")
 
 
 def _ordinal(ordinal: Ordinal, place: Place) -> Said:
@@ -30,7 +36,7 @@ def _ordinal(ordinal: Ordinal, place: Place) -> Said:
     elif ending in ("er", "ᵉʳ"):
         gender = "m"
     elif has_noun and ending == mark:
-        is_typed = mark in "º°" and article_gender(place) != "m"
+        is_typed = ordinal.mark in ("º", "°") and article_gender(place) != "m"
         gender = gender_of(place.next, place.locale) if is_typed else "m"
     words = numerals.ordinal(ordinal.value, gender)
     if ending != mark:

@@ -13,10 +13,17 @@ def rules(locale: Locale) -> list[Rule]:
     both = (
         r"\b(?P<stem>\p{L}{2,30}?)(?:(?P<ending>os?|es|)(?:/as?|\(as?\))|@(?P<plural>s))(?![\w/@])"
     )
+    dash = r"(?<!\S)[-–](?=[\p{L}¿¡])|(?<=[\p{L}?!.])-(?=[ .,;:]|$)"
     return [
+        Rule("dialogue dash", "symbols", dash, _dash, needs=r"(?<!\w)[-–]|-(?!\w)"),
         Rule("both genders", "symbols", both, _both_genders, needs=r"[/(]as?\b|@s\b"),
         symbol_rule(locale, locale.table("symbols"), _symbol),
     ]
+
+
+def _dash(match: Match) -> str:
+    """Pause at a hyphen that is typed for a dash: "-Ven -dijo Ana-."."""
+    return "" if match.end() == len(match.string) else "—"
 
 
 def _both_genders(match: Match) -> str:
