@@ -14,12 +14,14 @@ _INVISIBLE = regex.compile(
     r"""(?xV1)
       (?<=[\p{Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])[\u200c\u200d]
       (?=[\p{Lo}\p{Extended_Pictographic}]) (*SKIP)(*FAIL)
+    | (?<=\u0d4d)\u200d (*SKIP)(*FAIL)  # Malayalam's final consonants
     | \U0001f3f4[\U000e0020-\U000e007f]+ (*SKIP)(*FAIL)
     | [[\p{Cc}\p{Cf}\p{Cs}\p{Co}\ufffc\ufffd]--\s]+
     """
 )
 _COMPATIBILITY_FORM = regex.compile(
     r"[\ufb00-\ufb06ĲĳǄ-ǌſ０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff\ufb50-\ufdff\ufe70-\ufefc]"
+    r"|[\u2f00-\u2fd5]"  # Radicals, which PDF files often hold in place of the character.
     r"|[\uff66-\uff9d][\uff9e\uff9f]?"
 )
 _DECOMPOSED = regex.compile(r"\P{M}\p{M}{1,30}|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
@@ -37,13 +39,19 @@ _TIGHT_WRAP = regex.compile(
     regex.DOTALL,
 )
 _ODD_SPACE = regex.compile(r"\s{2,}|[^\S ]")
+# Folded, it would make one number of "100，200". It groups digits only in "1，200" and "100，000".
+_COMMA_OF_TWO_NUMBERS = regex.compile(
+    r"，(?<=\d.)(?=\d)(?!0\d\d|(?<=(?<![\d./:-])\d\d?(?:，\d{3}){0,5}，)\d{3}(?!\d))"
+)
 
 _PLAIN_FORMS = str.maketrans(
     {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
     | dict.fromkeys("‘’‚‛ʼ´‹›", "'")
     | dict.fromkeys("“”„‟«»「」『』〝〞", '"')
     | dict.fromkeys("‐‑﹣", "-")
+    | dict(zip("٫٬٪", ".,%", strict=True))
     | dict.fromkeys("―⸺⸻─", "—")
+    | dict(zip("﹐﹑﹒﹔﹕﹖﹗﹙﹚﹁﹂﹃﹄∶", ",、.;:?!()\"\"'':", strict=True))
     | dict(zip("‒⋯｡､￥￡￠﹪【】〔〕", "–…。、¥£¢%[]()", strict=True))
 )
 
@@ -60,4 +68,6 @@ def clean(text: Traced) -> Traced:
 
 def plain_forms(written: str) -> str:
     """Return the text as rules see it: the same length, with one form of each mark."""
-    return written if written.isascii() else written.translate(_PLAIN_FORMS)
+    if written.isascii():
+        return written
+    return "，".join(part.translate(_PLAIN_FORMS) for part in _COMMA_OF_TWO_NUMBERS.split(written))

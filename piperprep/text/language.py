@@ -4,18 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import regex
 
 from piperprep.errors import SettingError
 from piperprep.text.rules import Rule
+from piperprep.text.script import Word
 
 _FOLDER = Path(__file__).with_name("languages")
 _TAG = regex.compile(
     r"(?i)(?P<code>[a-z]{2,3})(?:[-_](?P<script>[a-z]{4}))?(?:[-_](?P<region>[a-z]{2}|\d{3}))?"
 )
+_SAME_LANGUAGE = {"cmn": "zh", "nb": "no"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Language:
     full_stop: str = "."
     split_words: Callable[[str], Sequence[str]] = list
     """Cuts a run of Han or kana into words."""
+    punctuate: Callable[[Sequence[Word]], Sequence[Word]] | None = None
+    """Gives a segment's spoken words the language's own marks, in place of plain ones."""
 
 
 def normal_tag(lang: str) -> str:
@@ -33,15 +36,25 @@ def normal_tag(lang: str) -> str:
     parts = _TAG.fullmatch(lang.strip())
     if not parts:
         raise SettingError(f"{lang!r} is not a language tag such as en-US, es_MX or zh")
-    return parts["code"].lower() + (f"-{parts['region'].upper()}" if parts["region"] else "")
+    code = _SAME_LANGUAGE.get(parts["code"].lower(), parts["code"].lower())
+    return code + (f"-{parts['region'].upper()}" if parts["region"] else "")
 
 
 @cache
 def load_language(tag: str) -> Language:
-    """Call `build(tag)` in the language's folder, if it has one."""
-    module = f"piperprep.text.languages.{tag.partition('-')[0]}"
-    build = getattr(import_module(module), "build", None) if find_spec(module) else None
-    return build(tag) if build else Language(tag)
+    """Call `build(tag)` in the language's folder, or else build the language from its tables."""
+    code = tag.partition("-")[0]
+    if (_FOLDER / code / "__init__.py").exists():
+        language: Language = import_module(f"piperprep.text.languages.{code}").build(tag)
+    elif (_FOLDER / code / "wording.tsv").exists():
+        language = import_module("piperprep.text.generic").build(tag)
+    else:
+        from babel.core import get_global
+
+        if code not in get_global("likely_subtags"):
+            raise SettingError(f"unknown language {tag!r}: give a code such as en-US, de or pt-BR")
+        language = Language(tag)
+    return language
 
 
 @cache

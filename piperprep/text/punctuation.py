@@ -4,6 +4,8 @@ from functools import lru_cache
 
 import regex
 
+from piperprep.text.cleaning import plain_forms
+
 _CLOSERS = r"""["')》〉\s]*"""
 _STOPS = r"\p{Sentence_Terminal}"
 
@@ -20,7 +22,8 @@ _TIDYING = [
         (r"[!‼]+", "!"),
         (rf"([,;:、{_STOPS}]{_CLOSERS})[,;:]+", r"\1"),
         (r",+(?=[.?!])|(?<=[?!])\.+", ""),
-        (r"([。、\"'()¿¡])\1+", r"\1"),
+        (r"[,、]+(?=。)|(?<=[?!。])[。、]+|(?<=。)[?!.]+|(?<=,)、+|(?<=\.\.\.)。", ""),
+        (r"([、\"'()¿¡])\1+", r"\1"),
         (r"^[\s,;:?!]+|^\.\.\.|(?<=^[\"'(])(?:,|\.\.\.)", ""),
         (r"\s{2,}", " "),
     ]
@@ -50,10 +53,10 @@ def is_speakable(text: str) -> bool:
 
 
 def final_mark(spoken: str) -> str:
-    """Return the punctuation that ends `spoken`, looking past quotes and brackets."""
+    """Return the plain form of the mark that ends `spoken`, looking past quotes and brackets."""
     if spoken[-1:].isalnum():
         return ""
-    ending = _FINAL_MARK.match(spoken)
+    ending = _FINAL_MARK.match(plain_forms(spoken).replace("…", "..."))
     return (ending and ending[1]) or ""
 
 

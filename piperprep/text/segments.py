@@ -70,7 +70,9 @@ class _Cutter:
 
     def _awkwardness(self, cut: int) -> float:
         """Return the cost of a cut, on a scale where the stretch's ends are 0.5 from its middle."""
-        if self._words[cut - 1].tied:
+        last = self._words[cut - 1]
+        # A number in unspaced text belongs with its measure word: "50年".
+        if last.tied or (not last.after and last.text[-1].isdigit()):
             return 0.45
         at_conjunction = self._words[cut].text.casefold() in self._conjunctions
         if self._marks[cut - 1]:

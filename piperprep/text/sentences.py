@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 import regex
 
+from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.punctuation import final_mark, is_stop
 from piperprep.text.script import Word
 
-_LOWER_CASE_START = regex.compile(r"[^\p{L}\p{N}]*+\p{Ll}")
+# Georgian letters count as lower case, but a sentence begins with one all the same.
+_LOWER_CASE_START = regex.compile(r"[^\p{L}\p{N}]*+(?!\p{Georgian})\p{Ll}")
+_UNSPACED_END = regex.compile(rf"(?r)(?:{UNSPACED_LETTER}|[。！？])\W*")
 
 
 def split_sentences(words: list[Word]) -> Iterator[list[Word]]:
@@ -28,4 +31,6 @@ def _ends_sentence(mark: str, last: Word, following: Word) -> bool:
     # A speaker who trails off often goes on, and a dot with no space after it may be in a name.
     if (mark in (".", "...") and not last.after) or (mark == "..." and following.text[0] == "("):
         return False
-    return is_stop(mark) and not _LOWER_CASE_START.match(following.text)
+    # Letter case tells nothing after Chinese: "好。iPhone很贵".
+    goes_on = _LOWER_CASE_START.match(following.text) and not _UNSPACED_END.match(last.text)
+    return is_stop(mark) and not goes_on

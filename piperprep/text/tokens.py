@@ -15,14 +15,20 @@ _WORD_START = r"[\p{Ps}\p{Pi}¿¡]*+[\p{L}\p{N}\p{Sc}]"
 _JOINT = regex.compile(
     rf"""(?x)
       (?: (?:—|―|--|…|\.\.\.) (?<=[^\s\p{{Ps}}\p{{Pi}}—―….-][—―….-]{{1,9}})
-        | [。！？，、；：）》」』】।] [\p{{Pe}}\p{{Pf}}]*+ )
+        | । [\p{{Pe}}\p{{Pf}}]*+ )
       \K (?=["']?{_WORD_START})
     | \p{{Ll}}{{2}} [.?!] \K (?=\p{{Lu}}\p{{Ll}})
-    | (?:{UNSPACED_LETTER}) \p{{P}}*? \K (?={_WORD_START}) (?!{UNSPACED_LETTER})
-    | [\p{{L}}\p{{N}}\p{{S}}] (?<!{UNSPACED_LETTER}) \p{{P}}*?
-      \K (?=[\p{{Ps}}\p{{Pi}}]*+{UNSPACED_LETTER})
     """
 )
+_UNSPACED = regex.compile(rf"{UNSPACED_LETTER}|[\u3001-\u303f！-｠]")
+# Letters of one sort, and then the marks up to the next.
+_STRETCH = regex.compile(
+    rf"""(?xV1) (?: {UNSPACED_LETTER} [{UNSPACED_LETTER}\p{{Mn}}]*+
+      | [[\p{{L}}\p{{N}}\p{{Sc}}]--{UNSPACED_LETTER}]
+        [[\p{{L}}\p{{N}}\p{{M}}\p{{Sc}}]--{UNSPACED_LETTER}]*+ | ^ )
+    (?P<marks>[^\p{{L}}\p{{N}}\p{{Sc}}]*+)"""
+)
+_OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
 _MAY_HAVE_JOINT = regex.compile(r"--|[.?!][.\p{Lu}]|[^\x00-\u024f‘’“”]")
 _UNSPACED_RUN = regex.compile(rf"{UNSPACED_LETTER}{{2,}}")
 _SPACE = regex.compile(" ")
@@ -69,11 +75,29 @@ def _tokens(written: str, claims: Sequence[Claim], language: Language) -> Iterat
 
 def _joints(written: str, language: Language) -> Iterator[int]:
     yield from (joint.end() for joint in _JOINT.finditer(written))
+    if _UNSPACED.search(written):
+        yield from _joints_beside_unspaced_text(written)
     for run in _UNSPACED_RUN.finditer(written):
         position = run.start()
         for word in language.split_words(run[0])[:-1]:
             position += len(word)
             yield position
+
+
+def _joints_beside_unspaced_text(written: str) -> Iterator[int]:
+    """Cut between closing marks and opening ones. Straight quotes open and close by turns."""
+    open_quotes: set[str] = set()
+    for stretch in _STRETCH.finditer(written):
+        start, end = stretch.span("marks")
+        is_joint = _UNSPACED.search(written, max(start - 1, 0), end + 1)
+        cut = end
+        for index in range(start, end):
+            # Between Latin letters a single quote is an apostrophe.
+            open_quotes ^= {written[index]} & ({'"', "'"} if is_joint else {'"'})
+            if _OPENING.match(written, index) or written[index] in open_quotes:
+                cut = min(cut, index)
+        if start and is_joint and " " not in stretch["marks"]:
+            yield cut
 
 
 def _say(plain: str, start: int, end: int, claims: Sequence[Claim]) -> str:

@@ -7,7 +7,7 @@ from piperprep.text.forms.finding import END, START, Wording, form_rule, one_of
 from piperprep.text.forms.locale import Locale
 from piperprep.text.rules import Match, Rule
 
-PERIOD = r"(?i:[ap](?:\. ?m\b\.?|m\b))"
+PERIOD = r"(?i:[ap](?:\. ?m(?![\p{LC}\d])\.?|m(?![\p{LC}\d])))"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from piperprep.text.forms.locale import Locale
 from piperprep.text.rules import Match, Rule, compiled
 
 _HOST = r"(?:[\p{LC}\d][\p{LC}\d-]{0,62}+\.){1,8}"
-_PATH = r"""(?:(?::\d{1,5})?(?:/[^\s<>"()\[\]]{0,500}(?<![.,;:!?']))?)"""
+_PATH = r"""(?:(?::\d{1,5})?(?:/[^\s<>"()\[\]\p{Han}。、]{0,500}(?<![.,;:!?']))?)"""
 
 
 def web_rules(
@@ -30,11 +30,11 @@ def web_rules(
     start = r"(?<![\p{LC}\d_.%+@-])"
     email = rf"{start}(?:mailto:)?(?P<address>[\p{{LC}}\d_.%+-]{{1,64}}+@{_HOST}\p{{LC}}{{2,24}})"
     prefixed = (
-        r"(?i)\b(?:(?:https?|ftp)://(?:www\.)?|www\.|(?=file://))"
-        r"""(?P<address>[^\s<>"()\[\]\p{Han}，。]{1,600}(?<![.,;:!?']))"""
+        r"(?i)(?<![\p{LC}\d])(?:(?:https?|ftp)://(?:www\.)?|www\.|(?=file://))"
+        r"""(?P<address>[^\s<>"()\[\]\p{Han}。、]{1,600}(?<![.,;:!?']))"""
     )
-    ending = r"(?P<ending>[a-zA-Z][a-zA-Z\d]{1,5})\b"
-    bare = rf"{start}(?P<address>(?:\w{{1,40}}_)?{_HOST}{ending}{_PATH})"
+    ending = r"(?P<ending>[a-zA-Z][a-zA-Z\d]{1,5})(?![\p{LC}\d_])"
+    bare = rf"{start}(?P<address>(?:[\p{{LC}}\d_]{{1,40}}_)?{_HOST}{ending}{_PATH})"
     return [
         form_rule("e-mail", "addresses", email, parse, say, locale, needs=r"@\w"),
         form_rule("web", "addresses", prefixed, parse, say, locale, needs=r"://|[wW]{3}\."),

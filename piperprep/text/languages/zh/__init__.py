@@ -1,0 +1,35 @@
+"""Mandarin Chinese, in simplified or traditional characters."""
+
+from piperprep.text.forms.locale import Locale
+from piperprep.text.language import Language
+from piperprep.text.languages.zh import (
+    amounts,
+    dates,
+    labels,
+    letters,
+    links,
+    numbers,
+    symbols,
+    times,
+)
+from piperprep.text.languages.zh.traditional import in_script_of_text
+from piperprep.text.languages.zh.writing import punctuate, split_words
+
+
+def build(tag: str) -> Language:
+    locale = Locale(tag, group_marks=",", date_order="YMD")
+    # Forms with more marks of their own come first, and bare numbers and letters last.
+    rules = [
+        *symbols.web_and_chat_rules(locale),
+        *dates.rules(locale),
+        *labels.rules(locale),
+        *times.rules(locale),
+        *amounts.rules(locale),
+        *links.rules(locale),
+        *numbers.rules(locale),
+        *letters.rules(locale),
+        *symbols.rules(locale),
+    ]
+    return Language(
+        tag, [in_script_of_text(rule, locale) for rule in rules], "。", split_words, punctuate
+    )

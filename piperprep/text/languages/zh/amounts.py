@@ -1,0 +1,116 @@
+"""Prices, percentages, measures and fractions."""
+
+from dataclasses import replace
+
+from piperprep.text.forms.finding import Said, form_rule
+from piperprep.text.forms.fractions import fraction_rule
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.measures import Measure, Unit, measure_rule
+from piperprep.text.forms.money import Price, money_rules
+from piperprep.text.forms.numbers import SIGN, Number, number_pattern, parse_number
+from piperprep.text.forms.place import Place
+from piperprep.text.languages.zh.context import RANGE_MARK, SCALES, comes_after, comes_before
+from piperprep.text.languages.zh.numerals import SIGNS, number, ordinal
+from piperprep.text.rules import Match, Rule
+
+_PARTS = {"%": "百分之", "‰": "千分之", "‱": "万分之"}
+_POWERS = {1: "", 2: "平方", 3: "立方"}
+_LATIN_SCALES = {"k": "千", "K": "千", "w": "万", "W": "万"}
+_LOCAL_DOLLARS = {"TW": "元", "HK": "港元"}
+
+
+def rules(locale: Locale) -> list[Rule]:
+    def parse(match: Match) -> tuple[list[Number], str]:
+        return [parse_number(n, locale) for n in match.captures("number")], match["parts"]
+
+    amount = number_pattern(locale)
+    percentage = (
+        rf"(?P<number>{SIGN}?(?<![\d.]){amount})(?:{RANGE_MARK}(?P<number>{amount}))?"
+        r" ?(?P<parts>[%‰‱])"
+    )
+    han_percentage = r"(?<![\d.])(?P<number>[零〇一二两兩三四五六七八九十百点點]{1,9})%"
+    scales = [*SCALES, *_LATIN_SCALES]
+    return [
+        *money_rules(locale, locale.table("currencies"), scales, _price),
+        form_rule("percentage", "units", percentage, parse, _percentage, locale, needs="[%‰‱]"),
+        Rule("percentage", "units", han_percentage, lambda m: f"百分之{m['number']}", r"\p{Han}%"),
+        measure_rule(locale, locale.table("units"), (), _measure),
+        Rule(
+            "unit",
+            "units",
+            r"(?<=\d[万萬亿億多余餘]{1,3} ?|[\d\p{Han}]/)\p{LC}{1,4}+[²³]?(?![\p{LC}\d])",
+            lambda match: _lone_unit(match[0], locale),
+            r"[万萬亿億多余餘/] ?\p{LC}",
+        ),
+        fraction_rule(locale, _fraction),
+    ]
+
+
+def without_idle_zeros(amount: Number) -> Number:
+    return replace(amount, decimals=amount.decimals.rstrip("0"))
+
+
+def _price(price: Price, place: Place) -> str:
+    (name,) = place.locale.table("currencies")[price.currency]
+    if price.currency == "$":
+        name = _LOCAL_DOLLARS.get(place.locale.region, name)
+    amounts = filter(None, (price.amount, price.up_to))
+    words = "到".join(number(without_idle_zeros(amount), counts=True) for amount in amounts)
+    # "¥50元" names its currency twice.
+    name *= not comes_before(place, "currency")
+    return words + _LATIN_SCALES.get(price.scale, price.scale) + name
+
+
+def _percentage(value: tuple[list[Number], str], place: Place) -> Said:
+    (first, *last), parts = value
+    if last and first.is_bare and len(first.whole) == 4:
+        return None  # "2020至5%" begins with a year.
+    low, *high = (_plain(amount) for amount in (first, *last))
+    return SIGNS[first.sign] + _PARTS[parts] + low + "".join(_link(place) + n for n in high)
+
+
+def _plain(amount: Number) -> str:
+    return "百" if amount.is_whole and amount.value == 100 else number(replace(amount, sign=""))
+
+
+def _link(place: Place) -> str:
+    return next((word for word in "至或" if word in place.written), "到")
+
+
+def _measure(measure: Measure, place: Place) -> Said:
+    amount = measure.amount
+    name = _unit(measure.unit, place.locale)
+    is_temperature = name in ("摄氏度", "华氏度")
+    if is_temperature and amount.sign == "-":
+        words = f"零下{number(replace(amount, sign=''))}"
+    else:
+        words = number(amount, counts=not is_temperature)
+    per = "".join(f"每{_unit(unit, place.locale)}" for unit in measure.per)
+    # A speed begins with its 每, unless it ends a range or 时速 has said as much.
+    if comes_after(place, "speed") and per == "每小时":
+        return words + name
+    if name in ("公里", "英里") and not place.follows(rf"\d{RANGE_MARK}"):
+        return per + words + name
+    return words + name + per
+
+
+def _unit(unit: Unit, locale: Locale) -> str:
+    return _POWERS[unit.power] + locale.table("units")[unit.symbol][0]
+
+
+def _lone_unit(written: str, locale: Locale) -> str | None:
+    """Say the unit in "3万km" or "20元/kg"."""
+    unit = Unit(written.rstrip("²³"), " ²³".find(written[-1]) + 1 or 1)
+    return _unit(unit, locale) if unit.symbol in locale.table("units") else None
+
+
+def _fraction(amount: Number, place: Place) -> Said:
+    assert amount.fraction
+    over, under = amount.fraction
+    if "/" in place.written and not amount.whole:
+        is_date = comes_after(place, "date") or place.precedes(r"[日号號]| ?\(?(?:周|週|星期)")
+        if is_date and 1 <= over <= 12 and 1 <= under <= 31:
+            return f"{ordinal(over)}月{ordinal(under)}{'日' * (not place.precedes('[日号號]'))}"
+        if over > 99 and comes_before(place, "named"):
+            return None  # "985/211高校"
+    return number(amount) if under else None

@@ -1,0 +1,23 @@
+"""Latin letters and Roman numerals inside Chinese text."""
+
+import unicodedata
+
+from piperprep.text.forms.abbreviations import abbreviation_rules, initial_rules
+from piperprep.text.forms.locale import Locale
+from piperprep.text.language import table
+from piperprep.text.languages.zh.numerals import ordinal
+from piperprep.text.rules import Match, Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [
+        *abbreviation_rules(locale, table("zh", "abbreviations")),
+        *initial_rules(locale, lambda letters, _: letters.upper()),
+        Rule("numeral", "numbers", "[Ⅰ-ⅻ①-⒛㈠-㈩]", _numeral, "[Ⅰ-ⅻ①-⒛㈠-㈩]"),
+    ]
+
+
+def _numeral(match: Match) -> str:
+    """Say Ⅳ, and ③ with the pause that a list's number has."""
+    is_roman = match[0] <= "ⅻ"
+    return ordinal(int(unicodedata.numeric(match[0]))) + "、" * (not is_roman)

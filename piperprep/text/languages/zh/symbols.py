@@ -1,0 +1,73 @@
+"""Symbols, addresses on the web, and the placeholders of chat programs."""
+
+from piperprep.text.forms.finding import Said
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.symbols import symbol_rule
+from piperprep.text.forms.web import web_rules
+from piperprep.text.languages.zh.numerals import digits
+from piperprep.text.rules import Rule
+
+_ADDRESS_MARKS = {".": "点", "-": "杠", "_": "下划线", ":": "冒号", "/": "斜杠", "?": "问号"}
+
+
+def web_and_chat_rules(locale: Locale) -> list[Rule]:
+    placeholder = r"\[\[([\p{Han}\p{LC}]{1,12})\]\]"
+    return [
+        Rule("placeholder", "symbols", placeholder, lambda match: match[1], r"\[\["),
+        *web_rules(locale, locale.cues("ending"), _address),
+    ]
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [
+        symbol_rule(locale, locale.table("symbols"), _symbol),
+        # A half-width dot before more Chinese is a full stop, or follows a list's number.
+        Rule(
+            "list number",
+            "symbols",
+            r"\.(?<=(?:^|[\s;。:])\d\d?\.)(?= ?\p{Han})",
+            lambda _: "、",
+            r"\d\.",
+        ),
+        Rule(
+            "full stop",
+            "symbols",
+            r"""\.(?<=[\p{Han}\d%]["')》]*\.)(?![.\p{LC}\d])""",
+            lambda _: "。",
+            r"\.",
+        ),
+        Rule("ellipsis", "symbols", r"。{3,}+|·{3,}+", lambda _: "...", "。。|··"),
+    ]
+
+
+def _address(runs: tuple[str, ...], place: Place) -> str:
+    def say(run: str) -> str:
+        if run.isalnum():
+            return digits(run) if run.isdecimal() else run
+        return _ADDRESS_MARKS.get(run) or place.locale.table("symbols").get(run, ("",))[0]
+
+    return "".join(map(say, runs))
+
+
+def _symbol(symbol: str, place: Place) -> Said:
+    operand = r"[\p{LC}\d)(]"
+    is_between_operands = place.follows(f"{operand} ?") and place.precedes(f" ?-?{operand}")
+    if symbol in "<>" and not is_between_operands:
+        return None
+    if symbol == "-":
+        return "减" if is_between_operands and place.precedes(r"[^\p{Han}=]{1,20}=") else None
+    if symbol in "~〜":
+        return "约" if place.precedes(r"\d") else ","
+    if symbol == "/":
+        if place.follows(r"\d ?[\p{L}²³]{0,4}") and place.precedes(r"\p{L}"):
+            return "每"
+        return "、" if place.follows(r"\p{L} ?") and place.precedes(r" ?\p{L}") else ""
+    if symbol == "#":
+        if place.follows(r"\d"):
+            return "号"
+        if place.follows(r"#[^#\s]{1,30}"):
+            return ","  # The end of a topic: "#话题#".
+    if symbol == "+" and place.follows(r"\d[万萬]?") and not place.precedes(r" ?[\p{LC}\d(]"):
+        return "多"
+    return place.locale.table("symbols")[symbol][0]

@@ -1,0 +1,55 @@
+"""Times of day."""
+
+from piperprep.text.forms.finding import Said
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.times import Duration, Time, duration_rule, time_rules
+from piperprep.text.languages.zh.context import comes_after, comes_before, is_in_clause_with
+from piperprep.text.languages.zh.numerals import cardinal, digits, ordinal
+from piperprep.text.rules import Rule
+
+
+def rules(locale: Locale) -> list[Rule]:
+    return [*time_rules(locale, (), _time), duration_rule(locale, _duration)]
+
+
+def _time(time: Time, place: Place) -> Said:
+    if (time.is_dotted and not time.period) or place.follows(r"\d[点點]差?"):
+        return None
+    if not time.period and not time.second and _is_score(place):
+        return None
+    is_length = time.hour > 24 or (bool(time.second) and is_in_clause_with(place, "lasting"))
+    words = cardinal(time.hour, counts=True) + ("小时" if is_length else "点")
+    whole, _, decimals = time.second.partition(".")
+    has_seconds = bool(time.second.strip("0."))
+    if time.minute or has_seconds:
+        words += _two_digits(time.minute or 0) + "分" * (not place.precedes("分"))
+    elif place.precedes("[点點时時]"):
+        words = words.removesuffix("点")
+    if has_seconds:
+        words += f"{_two_digits(int(whole))}{f'点{digits(decimals)}' * bool(decimals)}秒"
+    if time.period and time.hour <= 12 and not comes_after(place, "daypart"):
+        words = _part_of_day(time) + words
+    return words + time.zone
+
+
+def _is_score(place: Place) -> bool:
+    if comes_after(place, "daypart") or place.follows("[可所]以"):
+        return False
+    return comes_after(place, "score") or comes_before(place, "result")
+
+
+def _two_digits(value: int) -> str:
+    return "零" * (0 < value < 10) + ordinal(value)
+
+
+def _part_of_day(time: Time) -> str:
+    if time.period == "AM":
+        return "凌晨" if time.hour in (0, 12) else "上午"
+    return "中午" if time.hour == 12 else "下午" if time.hour < 7 else "晚上"
+
+
+def _duration(duration: Duration, _: Place) -> str:
+    minutes = "分钟" if duration.seconds is None else "分"
+    parts = ((duration.hours, "小时"), (duration.minutes, minutes), (duration.seconds, "秒"))
+    return "".join(cardinal(n, counts=True) + name for n, name in parts if n is not None)
