@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from piperprep.jobs.voice import Speech as Speech
     from piperprep.jobs.voice import Voice as Voice
     from piperprep.jobs.voice import load_voice as load_voice
+    from piperprep.phonemes.encoder import CharacterEncoder as CharacterEncoder
+    from piperprep.phonemes.encoder import EncodedBatch as EncodedBatch
     from piperprep.speech.settings import Settings as Settings
     from piperprep.text.preparing import Script as Script
     from piperprep.text.preparing import prepare as prepare
@@ -29,7 +31,9 @@ if TYPE_CHECKING:
 # Names load on first use, so that preparing text never imports ONNX Runtime.
 _MODULES = {
     "Book": "jobs.contents",
+    "CharacterEncoder": "phonemes.encoder",
     "CueStyle": "captions.style",
+    "EncodedBatch": "phonemes.encoder",
     "Job": "jobs.tasks",
     "Machines": "jobs.studio",
     "Outputs": "jobs.outputs",

@@ -9,10 +9,12 @@ from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-_GAPS = frozenset(' .,;:?!"()¿¡。、，？！：；')
+_GAPS = frozenset(' .,;:?!"()¿¡。、，？！：；…“”‘（）《》')
 _STRESS = frozenset("ˈˌ")
 _MODIFIERS = frozenset("ːˑʲʰʷˤ˞") | frozenset(map(chr, range(0x300, 0x370)))
 _VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
+
+_TONES = frozenset("1234567")
 
 _REACH = 2
 """How many sounds a border may lie from where it is expected."""
@@ -45,18 +47,22 @@ def assign_symbols(symbols: Sequence[str], alone: Sequence[Sequence[str]]) -> li
 def _sounds(symbols: Sequence[str]) -> list[tuple[str, range]]:
     """Return each sound's kind, and its symbols with their marks of stress and length.
 
-    All vowels are one kind, since context changes them freely.
+    All vowels and tones are one kind, since context changes them freely.
     """
     sounds: list[tuple[str, range]] = []
     start = 0
     for index, symbol in enumerate(symbols):
         if symbol in _STRESS:
             continue
-        if symbol in _MODIFIERS and sounds and sounds[-1][1].stop == index:
+        # In espeak-ng's Mandarin, a dot inside a syllable makes the sound before it retroflex.
+        is_retroflex = symbol == "." and "".join(symbols[index + 1 : index + 2]).isalnum()
+        if (symbol in _MODIFIERS or is_retroflex) and sounds and sounds[-1][1].stop == index:
             kind, place = sounds[-1]
             sounds[-1] = kind, range(place.start, index + 1)
         elif symbol not in _GAPS:
-            sounds.append(("a" if symbol in _VOWELS else symbol, range(start, index + 1)))
+            sounds.append(
+                ("a" if symbol in _VOWELS or symbol in _TONES else symbol, range(start, index + 1))
+            )
         start = index + 1
     return sounds
 

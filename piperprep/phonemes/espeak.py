@@ -17,9 +17,11 @@ _LOCK = threading.Lock()
 _LANGUAGE_FLAG = regex.compile(r"\([^)]+\)")
 # espeak-ng reports only ASCII marks as terminators, and only before a space.
 _MARKS = str.maketrans(
-    dict.fromkeys("。।॥۔։።", ". ") | dict.fromkeys("、،", ", ") | {"؟": "? ", "؛": "; "}
+    dict.fromkeys("。।॥۔։።", ". ")
+    | dict.fromkeys("，、،", ", ")
+    | {"؟": "? ", "؛": "; ", "？": "? ", "！": "! ", "；": "; ", "：": ": "}
 )
-_ELLIPSIS = regex.compile(r"\.\.\.")
+_ELLIPSIS = regex.compile(r"\.\.\.|……")
 
 
 @cache
@@ -38,7 +40,7 @@ def _bridge() -> ModuleType:
 
 def clauses(text: str, voice: str) -> list[tuple[str, str]]:
     """Return each clause's IPA, decomposed as voices take it, and the mark that ends it."""
-    text = _ELLIPSIS.sub(",", text.translate(_MARKS))
+    text = _ELLIPSIS.sub(", ", text.translate(_MARKS))
     with _LOCK:
         try:
             # Set on every call: the caller's program may be using Piper too.

@@ -1,0 +1,55 @@
+"""Spoken text as the characters that a model without phonemes takes."""
+
+import logging
+import unicodedata
+from collections.abc import Collection
+from functools import cache
+
+import regex
+
+from piperprep.text.cleaning import plain_forms
+
+# The text rules write "A-" only so that espeak-ng does not say the article.
+_LETTER_A = regex.compile(r"(?<=\bA)-(?![^\s\p{P}])")
+# Each stands in for its key in a voice that lacks it, and may have a stand-in of its own.
+_STAND_INS = (
+    dict.fromkeys(";:、،", ",")
+    | dict.fromkeys("?!。।", ".")
+    | dict.fromkeys("-/", " ")
+    | {"–": "-", "—": "-", "…": ".", "'": "’"}
+    | {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
+)
+
+
+def without_hints(spoken: str) -> str:
+    return _LETTER_A.sub("", spoken)
+
+
+def to_characters(spoken: str, known: Collection[str]) -> list[str]:
+    """Decompose as Piper does, and use the nearest that the voice has for what it lacks."""
+    if not known:
+        return list(unicodedata.normalize("NFD", without_hints(spoken)))
+    letters = unicodedata.normalize("NFC", without_hints(spoken))
+    return [symbol for letter in letters for symbol in _nearest(letter, known)]
+
+
+def _nearest(letter: str, known: Collection[str]) -> str:
+    cases = (letter, letter.lower(), letter.upper(), letter.casefold())
+    forms = (unicodedata.normalize(form, case) for case in cases for form in ("NFD", "NFC"))
+    for form in (*forms, plain_forms(letter)):
+        # These three are the voice's own ids for start, pad and end.
+        if all(symbol in known and symbol not in "^_$" for symbol in form):
+            return form
+    parts = _STAND_INS.get(letter.lower()) or unicodedata.normalize("NFKD", letter)
+    if parts != letter:
+        return "".join(_nearest(part, known) for part in parts)
+    if letter.isalnum():
+        _warn_once(unicodedata.name(letter, "rare").partition(" ")[0].lower())
+    return ""
+
+
+@cache
+def _warn_once(kind: str) -> None:
+    logging.getLogger(__name__).warning(
+        "the voice lacks some %s characters in the text, which are left unsaid", kind
+    )
