@@ -1,4 +1,4 @@
-"""Gathers labelled uses of heteronyms from three sources."""
+"""Gathers labelled uses of heteronyms from several sources."""
 
 import random
 from collections.abc import Iterator
@@ -7,14 +7,16 @@ from pathlib import Path
 
 from piperprep.phonemes.english.readings import readings
 from piperprep.phonemes.english.tokens import Token, tokenise
-from scripts.pronunciation.tagged import read_tagged
-from scripts.pronunciation.wikipedia import Labelled
+
+from .tagged import read_tagged
+from .wikipedia import Labelled
 
 SENTENCES = Path(__file__).with_name("sentences.txt")
 
-WRITTEN_WEIGHT, TAGGED_WEIGHT, MOST_TAGGED = 2.0, 0.4, 300
+WRITTEN_WEIGHT, TAGGED_WEIGHT, MOST_TAGGED = 2.0, 0.3, 1000
 # In the teacher's novels these almost always have their first reading.
 _FIRST_IN_FICTION = frozenset({"tears", "sake", "mate", "reading", "job", "bowed"})
+_OFTEN_MISTAGGED = frozenset({("close", "N"), ("learned", "P"), ("blessed", "P"), ("deserts", "S")})
 # The tagger guesses at these, or their readings do not follow its tags.
 _NOT_BY_TAG = frozenset(
     {"read", "reread", "misread", "lead", "leads", "august", "polish", "minute", "invalid", "aged"}
@@ -60,9 +62,8 @@ def tagged(path: Path) -> Iterator[Example]:
                 reading := _reading_by_tag(source, tokens, tags, at)
             ):
                 found.setdefault(token.text, []).append(Example(tokens, at, reading, TAGGED_WEIGHT))
-    for word, examples in found.items():
-        most = MOST_TAGGED * (3 if word == "used" else 1)
-        yield from random.Random(0).sample(examples, min(most, len(examples)))
+    for examples in found.values():
+        yield from random.Random(0).sample(examples, min(MOST_TAGGED, len(examples)))
 
 
 def _reading_by_tag(source: str, tokens: list[Token], tags: list[str], at: int) -> str | None:
@@ -74,7 +75,7 @@ def _reading_by_tag(source: str, tokens: list[Token], tags: list[str], at: int) 
         return "employed" if purpose else "accustomed"
     if word == "does":
         return "verb"
-    if word == "close" and tag == "N":
+    if (word, tag) in _OFTEN_MISTAGGED:
         return None
     fitting = [reading.name for reading in readings()[word] if tag in reading.tags]
     if word in _NOT_BY_TAG:

@@ -13,7 +13,8 @@ from pathlib import Path
 import spacy
 
 from piperprep.phonemes.english.tokens import tokenise
-from scripts.pronunciation.wikipedia import read_wikipedia
+
+from .wikipedia import read_wikipedia
 
 TEACHER = "en_core_web_lg"
 # Public-domain fiction. Carroll and Melville are left out, to be measured on.
@@ -28,6 +29,12 @@ def prose(path: Path) -> Iterator[str]:
         yield from _SENTENCE_END.split(plain)
 
 
+def untagged(line: str) -> str:
+    """Turn a line of MASC, such as "I_PRP do_VBP n't_RB ._.", back into text."""
+    text = " ".join(pair.rpartition("_")[0] for pair in line.split())
+    return re.sub(r" (?=[,.;:?!)]|n't|['’](?:s|m|d|re|ve|ll)\b)", "", text).replace("- -", "--")
+
+
 def sentences(corpora: Path, homographs: Path) -> Iterator[tuple[str, str]]:
     """Yield each sentence with the kind of its source."""
     for author in AUTHORS:
@@ -35,6 +42,9 @@ def sentences(corpora: Path, homographs: Path) -> Iterator[tuple[str, str]]:
             yield from (("fiction", text) for text in prose(book))
     for speech in sorted(corpora.glob("state_union/*.txt"))[-30:]:
         yield from (("speech", text) for text in prose(speech))
+    for sample in sorted(corpora.glob("masc_tagged/*/*.txt")):
+        lines = sample.read_text(encoding="utf-8").splitlines()
+        yield from (("modern", untagged(line)) for line in lines)
     for senses in sorted(corpora.glob("wordnet/data.*")):
         for text in re.findall(r'"([^"\n]+)"', senses.read_text(encoding="latin-1")):
             yield "dictionary", text

@@ -6,10 +6,8 @@ from pathlib import Path
 
 from piperprep.phonemes.english.tokens import Token, tokenise
 
-_FROM_PENN = {
-    **{"NN": "N", "NNS": "S", "JJ": "J", "RB": "R", "VB": "V", "VBP": "V"},
-    **{"VBZ": "Z", "VBD": "D", "VBN": "P", "VBG": "G"},
-}
+_FROM_PENN = {"NN": "N", "NNS": "S", "JJ": "J", "RB": "R", "VB": "V", "VBP": "V"}
+_FROM_PENN |= {"VBZ": "Z", "VBD": "D", "VBN": "P", "VBG": "G"}
 
 
 def read_tagged(path: Path) -> Iterator[tuple[str, list[Token], list[str]]]:

@@ -21,12 +21,13 @@ from torch import nn
 from piperprep.phonemes.english.context import EDGE, SHAPES, UNKNOWN, Floats, shape
 from piperprep.phonemes.english.readings import TAGS
 from piperprep.phonemes.english.tokens import Token, tokenise
-from scripts.pronunciation.tag_corpus import TEACHER
-from scripts.pronunciation.tagged import read_tagged
+
+from .tag_corpus import TEACHER
+from .tagged import read_tagged
 
 VOCABULARY, COMMON = 13000, 2500
-GRAMMAR, MEANING, SHAPE, STATE, JOINED = 24, 32, 8, 72, 64
-EPOCHS, BATCH_TOKENS = 5, 1500
+GRAMMAR, MEANING, SHAPE, STATE, JOINED = 24, 32, 8, 80, 64
+EPOCHS, BATCH_TOKENS = 7, 1500
 # Their surroundings are unlike those of any heteronym.
 AUXILIARIES = frozenset(
     "am is are was were be been being has have had having do did not never".split()  # noqa: SIM905
@@ -92,7 +93,7 @@ def batches(
 
 
 class Student:
-    """The network in PyTorch. A word's grammar is learned from its vector, so rare words get one."""
+    """The network in PyTorch. Grammar is learned from word vectors, so rare words have some."""
 
     def __init__(self, vectors: Floats) -> None:
         self.vectors = torch.tensor(vectors)
@@ -124,7 +125,7 @@ class Student:
         left = self.layers.left(inputs[:, :-2])[0]
         right = self.layers.right(inputs[:, 2:].flip(1))[0].flip(1)
         both = torch.cat([left, right], dim=-1)[batch.weights > 0]
-        return self.layers.tags(torch.tanh(self.layers.join(both)))
+        return self.layers.tags(torch.tanh(self.layers.join(nn.functional.dropout(both, 0.15))))
 
     def fit(self, data: list[Batch]) -> None:
         optimiser = torch.optim.AdamW(self.layers.parameters(), weight_decay=0.02, fused=True)

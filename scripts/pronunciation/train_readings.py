@@ -4,7 +4,7 @@ python -m scripts.pronunciation.train_readings HOMOGRAPHS.jsonl TAGGED.jsonl CON
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,25 @@ from scipy.sparse import csr_matrix
 from piperprep.phonemes.english import classifier
 from piperprep.phonemes.english.context import ContextNetwork
 from piperprep.phonemes.english.readings import TAGS, readings
-from scripts.pronunciation.examples import Example, from_labelled, tagged, written
-from scripts.pronunciation.wikipedia import read_wikipedia
+from piperprep.phonemes.english.tables import rows
+
+from .examples import Example, from_labelled, tagged, written
+from .wikipedia import read_wikipedia
 
 # How far each kind of weight may stray from zero: the deviation of its Gaussian prior.
 PRIOR, SHARED, CASE, NEIGHBOUR, NEAR = 2.0, 0.5, 2.5, 1.0, 0.4
-GRAMMAR, TOPIC, MEANING = 0.25, 2.0, 1.0
-SMALLEST_CLUE = 0.02
+GRAMMAR, TOPIC, MEANING = 0.25, 2.5, 1.0
+SMALLEST_CLUE, STEPS = 0.03, 300
+HINTS, HINT = Path(__file__).with_name("hints.tsv"), 2.0
+
+
+def hints() -> Iterator[tuple[int, float]]:
+    """Yield a clue's key, and the weight that it has before any example is seen."""
+    for word, name, near in rows(HINTS):
+        rival = readings()[word][1]
+        seen = [f"near {hint}{ending}" for hint in near.split() for ending in ("", "s")]
+        for key in classifier.reading_keys(rival, seen):
+            yield key, HINT if name == rival.name else -HINT
 
 
 class Problem:
@@ -39,23 +51,24 @@ class Problem:
         self.deviations = [1.0, *np.tile(self.spread, len(rivals))]
         self.clues: dict[int, int] = {}
         self.weights = np.array([example.weight for example in examples])
-        rows = [
+        self.hints = {self._column(key, NEAR): weight for key, weight in hints()}
+        options = [
             (number, *row)
             for number, example in enumerate(examples)
             for row in self._options(example, network)
         ]
-        owners, right, columns, values = zip(*rows, strict=True)
+        owners, right, columns, values = zip(*options, strict=True)
         self.owners, self.right = np.array(owners), np.array(right)
         ends = np.cumsum([0, *map(len, columns)])
         self.matrix = csr_matrix((np.concatenate(values), np.concatenate(columns), ends))
-        self.matrix.resize(len(rows), len(self.deviations))
+        self.matrix.resize(len(options), len(self.deviations))
 
     def _options(self, example: Example, network: ContextNetwork) -> list[tuple[Any, ...]]:
         word = example.tokens[example.at].text
         context = network.context(example.tokens, example.at)
         seen = classifier.clues(example.tokens, example.at)
         assert example.reading in [reading.name for reading in readings()[word]], example
-        rows = []
+        options = []
         for number, reading in enumerate(readings()[word]):
             columns: list[int] = []
             values: list[float] = []
@@ -70,8 +83,8 @@ class Problem:
                 own = list(map(self._column, keys, [PRIOR, PRIOR, *[SHARED] * len(keys)]))
                 fit = context.tag_scores[TAGS.index(tag)]
                 row = np.array([0, *own, *columns]), np.array([fit, *[1.0] * len(own), *values])
-                rows.append((reading.name == example.reading, *row))
-        return rows
+                options.append((reading.name == example.reading, *row))
+        return options
 
     def _column(self, key: int, deviation: float) -> int:
         if key not in self.clues:
@@ -81,17 +94,19 @@ class Problem:
 
     def solve(self) -> dict[str, NDArray[Any]]:
         deviations = np.array(self.deviations)
+        means = np.zeros(len(deviations))
+        means[list(self.hints)] = list(self.hints.values())
 
         def loss(scaled: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            odds = np.exp((self.matrix @ (scaled * deviations)).clip(-200, 200))
+            odds = np.exp((self.matrix @ (means + scaled * deviations)).clip(-200, 200))
             every, right = (np.bincount(self.owners, part) for part in (odds, odds * self.right))
             slope = odds / every[self.owners] - odds * self.right / right[self.owners]
             gradient = self.matrix.T @ (slope * self.weights[self.owners]) * deviations
             return self.weights @ np.log(every / right) + scaled @ scaled / 2, gradient + scaled
 
         start = np.zeros(len(deviations))
-        fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150})
-        weights = (fitted.x * deviations).astype(np.float16)
+        fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
+        weights = (means + fitted.x * deviations).astype(np.float16)
         kept = sorted(k for k, column in self.clues.items() if abs(weights[column]) > SMALLEST_CLUE)
         likings = weights[1 : 1 + len(self.likings) * len(self.spread)]
         return {

@@ -45,7 +45,7 @@ def clues(tokens: Sequence[Token], at: int) -> list[str]:
         f"{last} _ {following}",
         f"{second_last} {last} _",
         f"_ {following} {second}",
-        *sorted({f"near {token.text}" for token in near if len(token.text) > 3}),
+        *sorted({f"near {token.text}" for token in near if len(token.text) > 2}),
     ]
 
 

@@ -13,12 +13,12 @@ _TO_BRITISH = (
     ("[ɾʔ]", "t"),
     ("ˌ?n̩", "ən"),
     ("ɚ", "ə"),
-    ("ɹ[ɹr]", "ɹ"),
+    ("[ɹr]+", "ɹ"),
     # An American voice that learned British symbols says "ɑː" as in "car" and "ɒ" as in "father".
     ("ɑː(?!ɹ|$)|ɔ(?![ːɪ])", "ɒ"),
     (f"(?<![aeɔ])ɪɹ{_NO_VOWEL_NEXT}", "iə"),
     (f"ɛɹ{_NO_VOWEL_NEXT}", "eə"),
-    (f"(?<![aə])ʊɹ{_NO_VOWEL_NEXT}", "ʊə"),
+    ("(?<![aə])ʊɹ", "ʊəɹ"),
     (f"ɹ{_NO_VOWEL_NEXT}", ""),
 )
 

@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _PLAIN = str.maketrans("’‘ʼ“”«»‐‑[]", '\'\'\'""""--()')
-_LETTERS = re.compile(r"[^\W\d_]+")
+_LETTERS = re.compile(r"[^\W\d_]+(?:'t\b)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Token:
 
 def letter_runs(words: Sequence[str]) -> list[str]:
     """Return the runs of letters in lower case: a quick look before `tokenise`."""
-    return _LETTERS.findall(" ".join(words).lower())
+    return _LETTERS.findall(" ".join(words).lower().replace("’", "'"))
 
 
 def tokenise(words: Sequence[str]) -> list[Token]:

@@ -1,0 +1,1 @@
+"""Trains the heteronym classifier and builds the table of American forms."""
