@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import io
 import struct
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from piperprep.speech.timed import Samples
 
 PICTURES = {"mjpeg": "image/jpeg", "png": "image/png"}
+_PACKET = struct.Struct("<qii")
 _FRONT_COVER = 3
 _AUDIOBOOK = "2"
 """The kind of media for which Apple's players keep the listener's place."""
@@ -56,14 +58,14 @@ class Encoding:
                 stream.bit_rate = self.bit_rate
                 if tags.cover:
                     self._add_cover(file, tags.cover)
-                length = 0
-                for samples in filter(len, _resampled(audio, sample_rate, rate)):
-                    frame = av.AudioFrame.from_ndarray(to_pcm(samples)[None], "s16", "mono")
-                    frame.sample_rate, frame.pts = rate, length
-                    length += len(samples)
-                    file.mux(stream.encode(frame))
-                file.mux(stream.encode(None))
-                _add_marks(file, tags, sample_rate, length * sample_rate // rate)
+                packets = _packets(stream, _resampled(audio, sample_rate, rate), rate)
+                if self.container == "mp4":
+                    packets = _deferred(packets, stream, path.parent)
+                end = 0
+                for packet in packets:
+                    end = max(end, packet.pts + packet.duration)
+                    file.mux(packet)
+                _add_marks(file, tags, sample_rate, end * sample_rate // rate)
         except av.FFmpegError as error:
             raise OSError(error.errno, error.strerror) from error
 
@@ -121,6 +123,38 @@ def decoded(path: Path) -> Iterator[Samples]:
 def _url(path: Path) -> str:
     # FFmpeg would take what comes before a colon in the name for a protocol.
     return f"file:{path}"
+
+
+def _packets(stream: Any, audio: Iterable[Samples], rate: int) -> Iterator[Any]:
+    import av
+
+    position = 0
+    for samples in filter(len, audio):
+        frame = av.AudioFrame.from_ndarray(to_pcm(samples)[None], "s16", "mono")
+        frame.sample_rate, frame.pts = rate, position
+        position += len(samples)
+        yield from stream.encode(frame)
+    yield from stream.encode(None)
+
+
+def _deferred(packets: Iterable[Any], stream: Any, folder: Path) -> Iterator[Any]:
+    """Hold the packets on disk until the last is made.
+
+    MP4's index takes 5 MB of memory an hour, and can then have what the voice has given back.
+    """
+    import av
+
+    with tempfile.TemporaryFile(dir=folder) as spool:
+        for packet in packets:
+            spool.write(_PACKET.pack(packet.pts, packet.duration, packet.size) + bytes(packet))
+        spool.seek(0)
+        while head := spool.read(_PACKET.size):
+            start, duration, size = _PACKET.unpack(head)
+            packet = av.Packet(spool.read(size))
+            packet.stream, packet.time_base = stream, Fraction(1, stream.rate)
+            packet.pts, packet.dts, packet.duration = start, start, duration
+            packet.is_keyframe = True
+            yield packet
 
 
 def _add_marks(file: OutputContainer, tags: Tags, sample_rate: int, length: int) -> None:

@@ -39,4 +39,4 @@ def batch(inputs: tuple[Path, ...], output: Path, as_json: bool, **chosen: Any) 
 
     form = options.given({name: chosen.pop(name) for name in ("format", "captions")})
     record = partial(record_batch, inputs, output, style=options.cue_style(chosen), **form)
-    run_job(record, take_job(chosen), as_json=as_json)
+    run_job(record, take_job(chosen), output, as_json=as_json)

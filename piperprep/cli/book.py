@@ -86,7 +86,7 @@ def book(
         click.echo(f"Left out: {kinds}. --list shows them; --keep puts them back.", err=True)
     is_folder = form.keys() & {"format", "master"}
     output = output or Path(f"{path.stem}-chapters" if is_folder else f"{path.stem}.m4b")
-    run_job(partial(record_book, opened, output, style=style, **form), job, as_json=as_json)
+    run_job(partial(record_book, opened, output, style=style, **form), job, output, as_json=as_json)
 
 
 def _list(book: Book, settings: Settings) -> None:

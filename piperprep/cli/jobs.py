@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -51,7 +52,9 @@ def take_job(chosen: dict[str, Any], *, download: bool = True) -> Job:
     return job
 
 
-def run_job(record: Callable[[Job], Sequence[Result]], job: Job, *, as_json: bool) -> None:
+def run_job(
+    record: Callable[[Job], Sequence[Result]], job: Job, output: Path, *, as_json: bool
+) -> None:
     """Report on a job as it goes, and end with status 1 if any file failed."""
     from piperprep.jobs.progress import clock, progress_bar
 
@@ -71,7 +74,7 @@ def run_job(record: Callable[[Job], Sequence[Result]], job: Job, *, as_json: boo
         _print_levels(results)
         click.echo(
             f"{counts['done']} written, {counts['skipped']} up to date, {counts['failed']} failed; "
-            f"{clock(duration)} of speech",
+            f"{clock(duration)} of speech in {output}",
             err=True,
         )
     if counts["failed"] or any(result.levels and result.levels.misses for result in results):

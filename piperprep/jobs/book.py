@@ -96,6 +96,7 @@ def _end_to_end(book: Book, studio: Studio, marks: list[Mark]) -> Generator[Part
         pause = silence(part.end_sample, _SECONDS_AFTER_CHAPTER, part.sample_rate)
         position = pause.end_sample
         yield pause
+    studio.unload()
 
 
 def _chapter_files(book: Book, folder: Path, job: Job, form: _Form) -> list[Result]:

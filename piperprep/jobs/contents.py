@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _RANGE = re.compile(r"([0-9]{1,9})?(-)?([0-9]{1,9})?")
 _SENTENCE_END = re.compile(r"[.!?。！？]+\W*(?:\s|$)|[。！？]")
 _SYLLABLE_SIGN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_CHARACTERS_A_SECOND = 16.3
+_CHARACTERS_A_SECOND = 17.7
 _CHARACTERS_A_SYLLABLE = 3.5
 _CHARACTERS_A_DIGIT = 5
 
@@ -95,6 +95,9 @@ def open_book(
         hint = "; all of it is left out, unless you give --keep all" if document.left_out else ""
         raise InputError(f"{document.name}: nothing to say: it has no words{hint}")
     chapters = tuple(BookChapter(number, *chapter) for number, chapter in enumerate(worded, 1))
+    if document.cover and not describe_picture(document.cover.data):
+        warning = f"{document.name}: its cover is left out, since it is not a JPEG or PNG picture"
+        document = replace(document, cover=None, warnings=(*document.warnings, warning))
     title = document.title or Path(document.name).stem
     return Book(title, document.author, document.cover, chapters, document, len(chapters))
 

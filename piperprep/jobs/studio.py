@@ -71,6 +71,10 @@ class Studio:
             raise VoiceError(str(loaded))
         return loaded
 
+    def unload(self) -> None:
+        """Give back the voices' memory."""
+        self._synthesisers.clear()
+
     def parts(self, script: Script, first_sample: int = 0) -> Generator[Part, None, None]:
         from piperprep.speech.narration import narrate
 

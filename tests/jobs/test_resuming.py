@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from piperprep import Job, Settings, open_book, record_batch, record_book
+from piperprep import Job, Reading, Settings, open_book, record_batch, record_book
 from piperprep.errors import OutputError
 from piperprep.voices.store import find_voice
 
@@ -63,7 +63,7 @@ def test_a_kill_in_chapter_3_ends_with_the_files_of_an_unbroken_run(start, compi
     assert not list(Path("out").glob("03*")) and list(Path("out").glob("*.part"))
     events = [json.loads(line) for line in start(*arguments).communicate()[0].splitlines()]
     assert (events[-1]["skipped"], events[-1]["done"]) == (2, 1)
-    record_book(open_book("tale.md"), "clean", format="flac")
+    record_book(open_book("tale.md"), "clean", Job(Reading(lang="en-US")), format="flac")
     assert contents("out") == contents("clean")
 
 
