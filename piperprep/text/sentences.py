@@ -29,7 +29,8 @@ def split_sentences(words: list[Word]) -> Iterator[list[Word]]:
 
 def _ends_sentence(mark: str, last: Word, following: Word) -> bool:
     # A speaker who trails off often goes on, and a dot with no space after it may be in a name.
-    if (mark in (".", "...") and not last.after) or (mark == "..." and following.text[0] == "("):
+    is_glued = mark in (".", "...") and not last.after and not last.text.endswith((".—", ".--"))
+    if is_glued or (mark == "..." and following.text[0] == "("):
         return False
     # Letter case tells nothing after Chinese: "好。iPhone很贵".
     goes_on = _LOWER_CASE_START.match(following.text) and not _UNSPACED_END.match(last.text)

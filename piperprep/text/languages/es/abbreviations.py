@@ -1,12 +1,14 @@
 """Abbreviations and initials."""
 
 from piperprep.text.forms.abbreviations import abbreviation_rules, initial_rules
-from piperprep.text.forms.finding import Said
+from piperprep.text.forms.finding import Said, guess
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
 from piperprep.text.language import table
 from piperprep.text.languages.es.letters import spelled
 from piperprep.text.rules import Rule
+
+_REST_OF_DATE = r",? \d\d?(?: de (?!l[oa]s\b)|[-/.]\d| \p{L}{3}\.)| del? \d{4}"
 
 
 def rules(locale: Locale) -> list[Rule]:
@@ -19,17 +21,22 @@ def letter_rules(locale: Locale) -> list[Rule]:
 
 def _abbreviation(spoken: str, place: Place) -> Said:
     written = place.written.lower()
+    if written == "d." and place.next in place.locale.cues("king") | place.locale.cues("given"):
+        return "Don" if place.opens_sentence else "don"
     if written in ("d.", "s.", "c.", "v.", "p.", "t.") and _is_initial(place):
         return None
-    if written in ("s.", "ss.") and spoken.lower().startswith("siglo"):
+    if written == "d.":
+        return guess(spoken, "D")
+    if written == "s.":
         return spoken if place.precedes(r" ?(?:[IVX]+|[ivx]+|\d\d?)\b") else None
     if written == "c." and not place.precedes(r" ?\d{3}"):
         return None
     if written in ("no.", "no") and _is_answer(place):
         return None
-    is_weekday = spoken.lower() in place.locale.cues("calendar")
-    if is_weekday and not place.precedes(r",? \d\d?(?: de (?!l[oa]s\b)|[-/.]\d| \p{L}{3}\.)"):
+    if spoken.lower() in place.locale.cues("calendar") and not place.precedes(_REST_OF_DATE):
         return None
+    if spoken.endswith("Cristo") and place.written.isupper() and not place.follows(r"[\dIVX] ?"):
+        return None  # "Washington D. C."
     is_first = place.written[0].isupper() and place.opens_sentence
     return spoken[0].upper() + spoken[1:] if is_first else spoken
 
@@ -38,7 +45,7 @@ def _is_initial(place: Place) -> bool:
     """Tell "John D. Rockefeller" from "el señor D. Teodoro"."""
     if place.written.islower():
         return False
-    if place.follows(r"\b\p{Lu}\. ?") or place.precedes(r" ?\p{Lu}\."):
+    if place.follows(r"\b\p{Lu}(?:\.|\p{Ll}+,) ?") or place.precedes(r" ?\p{Lu}\."):
         return True
     before = place.previous.lower()
     is_common = before in place.locale.cues("opener") or before in place.locale.cues("before_don")

@@ -6,18 +6,26 @@ from piperprep.text.forms.dates import Date, numeric_date_rules, written_date_ru
 from piperprep.text.forms.finding import END, START, Said, form_rule, guess
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
+from piperprep.text.forms.romans import roman_value
 from piperprep.text.language import table
 from piperprep.text.languages.es import numerals
 from piperprep.text.languages.es.nouns import noun_after
-from piperprep.text.rules import Rule
+from piperprep.text.rules import Match, Rule
 
 
 def rules(locale: Locale) -> list[Rule]:
     months = {name: i for i, row in enumerate(table("es", "months"), 1) for name in row}
+    roman = rf"{START}([0-3]?\d)([-/.])(I[VX]|[VX]I{{0,2}}|V?III|II?)\2([12]\d{{3}}){END}"
     return [
+        form_rule("date", "dates", roman, _parse_roman, _date, locale, needs=r"[IVX][-/.][12]"),
         *numeric_date_rules(locale, _date),
         *written_date_rules(locale, months, _date, joiner="del?"),
     ]
+
+
+def _parse_roman(match: Match) -> Date:
+    """Parse "12-X-1492"."""
+    return Date(roman_value(match[3]) or 1, int(match[1]), match[4], is_day_first=True)
 
 
 def decade_rules(locale: Locale) -> list[Rule]:
@@ -51,9 +59,9 @@ def _is_written_date(date: Date, place: Place) -> bool:
         return True
     if date.month_name.lower() in ("mar", "set") and not place.written.endswith("."):
         return "." in place.written
-    noun = noun_after(place)
     if date.is_day_first:
         return True
+    noun = noun_after(place)
     return not (noun and noun.is_plural) and not place.precedes(r" de\b")
 
 

@@ -5,7 +5,7 @@ from piperprep.text.rules import compiled
 
 _VOWELS = "aeiouyáéíóúü"
 _ONSET = r"(?:[^aeiou]|[bcfgkp][lr]|[dt]r|[cst]h|ll|s[cklmnpt]r?|ps|wh|tl)?"
-_CODA = r"(?:[^aeiouhjqvw]s?|n[dgkt]|[lrs]t|r[dk]|ck|[cst]h|ll|ss)?"
+_CODA = r"(?:[^aeiouhjqvw]s?|n[dgkt]|[lrs]t|r[dgk]|ck|[cst]h|ll|ss)?"
 
 
 def spelled(letters: str) -> str:

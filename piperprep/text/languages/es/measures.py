@@ -1,8 +1,11 @@
 """Amounts with units."""
 
-from piperprep.text.forms.finding import Said, guess
+from dataclasses import replace
+
+from piperprep.text.forms.finding import END, START, Said, as_written, form_rule, guess
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.measures import Measure, Unit, measure_rule, rate_rule
+from piperprep.text.forms.numbers import Number
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.es import numerals
 from piperprep.text.languages.es.money import scaled
@@ -17,7 +20,22 @@ _POWERS = {2: "cuadrad", 3: "cúbic"}
 def rules(locale: Locale) -> list[Rule]:
     units = [*locale.table("units"), *_SCALE_LETTERS]
     scales = [scale for scale in locale.table("scales") if scale.startswith(("mil", "billo"))]
-    return [measure_rule(locale, units, scales, _measure), rate_rule(locale, _rate)]
+    lone = rf"{START}(?<!/)(?:[kc]m[²³23]?|m[²³]|kg){END}"
+    return [
+        measure_rule(locale, units, scales, _measure),
+        form_rule("unit", "units", lone, as_written, _lone_unit, locale, needs=r"[kc]m|m[²³]|kg"),
+        rate_rule(locale, _rate),
+    ]
+
+
+def _lone_unit(written: str, place: Place) -> Said:
+    """Read a unit with no amount: "por km²", "miles de km"; but not "km 12"."""
+    if place.precedes(r"\.? ?\d|/"):
+        return None
+    symbol = written.rstrip("²³23")
+    power = 1 if symbol == written else 2 if written[-1] in "²2" else 3
+    _, one, many = _names(Unit(symbol, power), place.locale)
+    return one if place.follows(r"(?:\b(?:por|el|un|cada)|/) ") else many
 
 
 def _measure(measure: Measure, place: Place) -> Said:
@@ -28,6 +46,15 @@ def _measure(measure: Measure, place: Place) -> Said:
         return _scale(measure, place)
     if not _is_unit(measure, place):
         return None
+    if len(amount.decimals) == 3 and 0 < amount.value < 1000 and symbol in locale.cues("large"):
+        # The other region's thousands: "4,500 msnm" in Spain.
+        grouped = Number(amount.whole + amount.decimals, sign=amount.sign)
+        return guess(*(_say(replace(measure, amount=n), locale) for n in (grouped, amount)))
+    return _say(measure, locale)
+
+
+def _say(measure: Measure, locale: Locale) -> str:
+    amount = measure.amount
     gender, one, many = _names(measure.unit, locale)
     if measure.scale:
         words = scaled(amount, measure.scale, gender, locale)
@@ -63,7 +90,7 @@ def _is_unit(measure: Measure, place: Place) -> bool:
         return bool(place.follows(r"[°º] ?(?:\d+['′] ?)?"))
     if symbol == "ha":
         return not place.precedes(r" (?:\p{L}*(?:[aií]do|cho|[elrsi]to)|de \p{L}+[aei]r)\b")
-    if symbol in ("min", "min.") or measure.per or len(symbol) > 1 or not symbol.isalpha():
+    if measure.per or len(symbol) > 1 or not symbol.isalpha():
         return True
     if symbol != "º" and (measure.gap == "-" or place.is_labelled("label")):
         return False

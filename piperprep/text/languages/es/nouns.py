@@ -61,11 +61,11 @@ def noun_after(place: Place) -> Noun | None:
     word, is_adjacent = found["word"], not found["range"]
     if unit := locale.table("units").get(word):
         return Noun("f" if unit[0] == "f" else "m", True, is_adjacent)
+    if word in locale.cues("either_gender") and may_be_noun(found["later"] or "", locale):
+        word = found["later"]  # "21 grandes mesas"
     if not may_be_noun(word, locale):
         return Noun("m", True, is_adjacent) if found["thousand"] else None
     is_plural = word.lower().endswith("s") and word.lower() not in ("mes", "país", "autobús")
-    if word in locale.cues("either_gender") and may_be_noun(found["later"] or "", locale):
-        word = found["later"]  # "21 grandes mesas"
     # "un hacha", as with the article.
     gender = "m" if word in locale.cues("stressed_a") else gender_of(word, locale)
     # "las 200 turistas", but "las 200 millones" would be wrong, and "a las 21" counts hours.

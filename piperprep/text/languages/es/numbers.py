@@ -1,5 +1,6 @@
 """Bare numbers, which agree with what they count; and fractions."""
 
+import unicodedata
 from dataclasses import replace
 
 from piperprep.text.forms.finding import Said, guess
@@ -12,9 +13,21 @@ from piperprep.text.languages.es.nouns import Noun, gender_of, may_be_noun, noun
 from piperprep.text.languages.es.numerals import Gender
 from piperprep.text.rules import Match, Rule, compiled
 
+# A lone ² or ³ has a name of its own among the symbols.
+_POWER = r"(?<=\d)(?P<minus>⁻)?(?P<digits>[⁰¹²³⁴-⁹]{1,3}+)(?<!\d[²³])"
+
 
 def rules(locale: Locale) -> list[Rule]:
-    return number_rules(locale, _number, lambda digits, _: numerals.digits(digits))
+    return [
+        *number_rules(locale, _number, lambda digits, _: numerals.digits(digits)),
+        Rule("decimal mark", "numbers", r"(?<=\d)'(?=\d)", lambda _: "coma", needs=r"\d'\d"),
+        Rule("power", "numbers", _POWER, _power, needs=r"\d[⁻⁰¹²³⁴-⁹]"),
+    ]
+
+
+def _power(match: Match) -> str:
+    digits = unicodedata.normalize("NFKC", match["digits"])
+    return f"elevado a {'menos ' * bool(match['minus'])}{numerals.label(digits)}"
 
 
 def fraction_rules(locale: Locale) -> list[Rule]:
@@ -37,6 +50,8 @@ def _mixed(amount: Number, noun: str, locale: Locale) -> Said:
 
 
 def _number(number: Number, place: Place) -> Said:
+    if number.mark == "," and (place.precedes(r",\d") or place.follows(r"\d,")):
+        return f"{numerals.label(number.whole)}, {numerals.label(number.decimals)}"  # "1,2,3"
     noun = _counted_noun(number, place)
     if number.is_bare and not noun and len(number.whole) > 1:
         return _bare(number, place)
@@ -62,10 +77,10 @@ def _agreeing(number: Number, noun: Noun | None, place: Place) -> str:
 
 def _gender_of_pronoun(number: Number, place: Place) -> Gender:
     """Read "a la 1", "unas 300" and "1 de cada 5 mujeres", whose nouns are elsewhere."""
-    if among := place.precedes(r" de (?:cada |las |estas |sus )(?:\d+|\p{L}+(?= \p{L}+s\b))"):
+    if among := place.precedes(r" de (?:cada (?:\d+|\p{L}+)|mis|[st]us)"):
         noun = noun_after(replace(place, end=among.end()))
         return "f" if noun and noun.gender == "f" else ""
-    is_feminine = place.is_after("feminine_article") or place.precedes(r" de ellas\b")
+    is_feminine = place.is_after("feminine_article") or place.precedes(r" de (?:ell|l|est|es)as\b")
     return "f" if is_feminine and (number.is_one or place.previous.lower() != "la") else ""
 
 
@@ -90,7 +105,9 @@ def _is_year(place: Place) -> bool:
 
 
 def _is_label(number: Number, place: Place) -> bool:
-    if place.is_labelled("label") or place.is_labelled("numbered") or place.follows(r"\p{L}-|#"):
+    if place.is_after("label") or place.follows(r"\p{L}-|#"):
+        return True
+    if place.is_labelled("label") or place.is_labelled("numbered"):
         return True
     name = replace(place, start=place.start - len(place.previous) - 1)
     return number.is_one and place.previous[:1].isupper() and not name.opens_sentence

@@ -9,7 +9,7 @@ from piperprep.text.languages.es.nouns import article_gender, gender_of, may_be_
 from piperprep.text.languages.es.numerals import Gender
 from piperprep.text.rules import Match, Rule
 
-MARK = r"\.?(?:[ºªᵒᵃ][sˢ]?|°|ᵉʳ|(?:er|[rdtmvn])?[oa]s?|er)(?!\p{LC})"
+MARK = r"(?:\.?(?:[ºªᵒᵃ][sˢ]?|°|ᵉʳ|(?:er|[rdtmvn])?[oa]s?|er)| [ºª])(?!\p{LC})"
 
 
 def rules(locale: Locale) -> list[Rule]:
@@ -23,10 +23,10 @@ def _flat(match: Match) -> str:
 
 
 def _ordinal(ordinal: Ordinal, place: Place) -> Said:
-    mark = ordinal.mark.lstrip(".")
+    mark = ordinal.mark.lstrip(". ")
     ending = mark.rstrip("sˢ")
     has_noun = may_be_noun(place.next, place.locale)
-    if ordinal.mark in ("º", "°") and _is_degrees(ordinal, place):
+    if ordinal.mark in ("º", " º", "°") and _is_degrees(ordinal, place):
         return None
     if ordinal.mark in ("a", "o", "as", "os") and not (has_noun and _may_rank(place)):
         return None  # "la figura 2a"

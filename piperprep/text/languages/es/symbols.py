@@ -45,6 +45,8 @@ def _symbol(symbol: str, place: Place) -> Said:
             return _slash(place)
         case "&" if place.precedes(r"(?i) ?h?i(?![aeou])"):
             return "e"
+        case "²" | "³" if place.follows(r"/[ck]?m"):
+            return "cuadrado" if symbol == "²" else "cúbico"
         case "$":
             return currency(symbol, place.locale)[2]
         case "=" if place.next == "a":
@@ -61,6 +63,9 @@ def _slash(place: Place) -> str:
     if not left or not right:
         if is_arithmetic(place) and place.follows(r"[\w)] ?"):
             return "entre"
+        unit = place.precedes(r" (\p{L}+)") if place.follows(r"\d ?[\p{L}\p{Sc}]+\.? ") else None
+        if unit and (unit[1] in place.locale.cues("per") or unit[1] in place.locale.table("units")):
+            return "por"
         return "," if place.follows(" ") and place.precedes(" ") else "barra"
     first, second = left[1].lower(), right[1].lower()
     if (first, second) in (("y", "o"), ("e", "o"), ("y", "u")) or (
