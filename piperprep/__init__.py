@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from piperprep.phonemes.encoder import CharacterEncoder as CharacterEncoder
     from piperprep.phonemes.encoder import EncodedBatch as EncodedBatch
     from piperprep.speech.settings import Settings as Settings
+    from piperprep.text.lexicon.entries import Lexicon as Lexicon
+    from piperprep.text.lexicon.reading import read_lexicon as read_lexicon
     from piperprep.text.preparing import Script as Script
     from piperprep.text.preparing import prepare as prepare
 
@@ -35,6 +37,7 @@ _MODULES = {
     "CueStyle": "captions.style",
     "EncodedBatch": "phonemes.encoder",
     "Job": "jobs.tasks",
+    "Lexicon": "text.lexicon.entries",
     "Machines": "jobs.studio",
     "Outputs": "jobs.outputs",
     "PiperprepError": "errors",
@@ -49,6 +52,7 @@ _MODULES = {
     "prepare": "text.preparing",
     "read_cover": "jobs.contents",
     "read_document": "documents.reading",
+    "read_lexicon": "text.lexicon.reading",
     "read_word_file": "captions.word_file_reader",
     "record_batch": "jobs.batch",
     "record_book": "jobs.book",

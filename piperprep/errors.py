@@ -13,6 +13,10 @@ class InputError(PiperprepError):
     """An input cannot be read, or has nothing to say."""
 
 
+class LexiconError(InputError):
+    """A lexicon has a mistake in it."""
+
+
 class VoiceError(PiperprepError):
     """A voice cannot be found, downloaded, loaded or run."""
 

@@ -54,6 +54,17 @@ reading = _together(
         show_default=True,
         help="Leave emoji out, or say their names.",
     ),
+    click.option(
+        "--lexicon",
+        metavar="FILE",
+        multiple=True,
+        type=click.Path(path_type=Path, readable=False),
+        help="Your pronunciations, in TOML or PLS. May be repeated.",
+    ),
+    click.option(
+        "--skip-rules", metavar="LIST", default="", help="Rule groups to switch off: roman,units."
+    ),
+    click.option("--raw/--no-raw", help="Switch off every rule but your lexicon's."),
 )
 
 speaking = _together(
@@ -90,7 +101,7 @@ captions = _together(
     _number("--longest-cue", "In seconds.  [default: 7]"),
     click.option("--words-per-cue", type=int, help="At most; 1 to 3 suit short videos."),
     _number("--offset", "Seconds to add to the times of cues.  [default: 0]"),
-    click.option("--highlight", is_flag=True, help="Mark the spoken word in SRT and VTT."),
+    click.option("--highlight/--no-highlight", help="Mark the spoken word in SRT and VTT."),
 )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from piperprep.cli import options
-from piperprep.cli.inputs import is_file, one_script, take_reading
+from piperprep.cli.inputs import is_file, one_script, take_reading, warn
 
 
 @click.command()
@@ -41,6 +41,7 @@ def speak(
     """
     from piperprep.captions.clock import timestamp
     from piperprep.captions.formats import DEFAULT_CAPTIONS
+    from piperprep.jobs.omissions import omissions
     from piperprep.jobs.outputs import Outputs
     from piperprep.jobs.voice import Voice
     from piperprep.speech.settings import Settings
@@ -68,6 +69,8 @@ def speak(
     voice = Voice(files, device=device, progress=True)
 
     recording = voice.record(script, outputs, progress=True, **settings)
+    for warning in omissions(recording.unsaid, script.document):
+        warn(warning)
     length = timestamp(recording.duration, ".")[:-2]
     written = f": {', '.join(map(str, recording.files))}" if recording.files else ""
     click.echo(f"{'About ' * dry_run}{length} of speech{written}", err=True)

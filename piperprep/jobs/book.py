@@ -17,6 +17,7 @@ from piperprep.errors import SettingError
 from piperprep.files import atomic
 from piperprep.jobs.contents import Book, BookChapter
 from piperprep.jobs.manifest import Manifest
+from piperprep.jobs.omissions import omissions
 from piperprep.jobs.outputs import Outputs
 from piperprep.jobs.progress import Meter, length_of
 from piperprep.jobs.studio import Studio
@@ -81,7 +82,8 @@ def _one_file(book: Book, path: Path, job: Job, form: _Form) -> list[Result]:
         closing(_end_to_end(book, studio, marks)) as parts,
     ):
         recording = studio.write(outputs, parts, book.chapters[0].script)
-    result = Result(book.document.name, "done", recording.files, recording.duration)
+    warnings = omissions(recording.unsaid, book.document)
+    result = Result(book.document.name, "done", recording.files, recording.duration, None, warnings)
     if job.on_result:
         job.on_result(result)
     return [result]

@@ -23,6 +23,7 @@ from piperprep.speech.timed import ChapterStart, Part, TimedSegment, Transcript
 
 if TYPE_CHECKING:
     from piperprep.audio.formats import AudioWriter
+    from piperprep.phonemes.coverage import Unsaid
     from piperprep.speech.timed import Samples
 
 
@@ -63,6 +64,8 @@ class Recording:
 
     files: tuple[Path, ...]
     duration: float
+    unsaid: tuple[Unsaid, ...] = ()
+    """What the voice could not say."""
 
 
 def write_outputs(
@@ -102,7 +105,7 @@ def write_outputs(
         for name, path in outputs.caption_files.items():
             with writing(path):
                 write_captions(temporary[path], name, transcript, outputs.style)
-    return Recording(tuple(outputs.files), spool.duration)
+    return Recording(tuple(outputs.files), spool.duration, tuple(spool.unsaid))
 
 
 def chapter_starts(document: Document, segments: Iterable[TimedSegment]) -> Iterator[ChapterStart]:
@@ -125,12 +128,14 @@ class _Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._count = file, 0
         self.duration = 0.0
+        self.unsaid: list[Unsaid] = []
 
     def audio_of(self, parts: Iterable[Part]) -> Iterator[Samples]:
         for part in parts:
             if part.segment:
                 pickle.dump(part.segment, self._file)
                 self._count += 1
+                self.unsaid += part.segment.unsaid
             self.duration = part.end_sample * 1000 // part.sample_rate / 1000
             yield part.audio
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from piperprep.errors import InputError, SettingError
 
 if TYPE_CHECKING:
     from piperprep.documents.document import Document
+    from piperprep.text.lexicon.entries import Lexicon, LexiconSource
     from piperprep.text.preparing import EmojiMode, Script
 
 _USUAL_LANGUAGE = "en-US"
@@ -26,6 +28,9 @@ class Reading:
     lang: str | None = None
     encoding: str | None = None
     emoji: EmojiMode = "drop"
+    lexicon: LexiconSource | Sequence[LexiconSource] | None = None
+    skip_rules: str | Collection[str] = ()
+    raw: bool = False
 
     @property
     def key(self) -> str:
@@ -33,7 +38,11 @@ class Reading:
 
         An option that names a file must add that file's content here.
         """
-        return repr((self._chosen_language, self.encoding, self.emoji))
+        from piperprep.text.rules import rule_groups
+
+        lexicon = self._lexicon and self._lexicon.digest
+        rules = (sorted(rule_groups(self.skip_rules)), self.raw)
+        return repr((self._chosen_language, self.encoding, self.emoji, lexicon, rules))
 
     @property
     def likely_language(self) -> str:
@@ -49,13 +58,28 @@ class Reading:
         from piperprep.text.preparing import prepare
 
         language = self._chosen_language or _own_language(document)
-        return prepare(document, language, emoji=self.emoji)
+        return prepare(
+            document,
+            language,
+            lexicon=self._lexicon,
+            emoji=self.emoji,
+            skip_rules=self.skip_rules,
+            raw=self.raw,
+        )
 
     def voice_for(self, language: str) -> str:
         """Return the name or path of the voice that reads a script in `language`."""
         from piperprep.voices.defaults import default_voice
 
         return str(self.voice or default_voice(language))
+
+    @cached_property
+    def _lexicon(self) -> Lexicon | None:
+        if not self.lexicon:
+            return None
+        from piperprep.text.lexicon.reading import read_lexicon
+
+        return read_lexicon(self.lexicon, lang=self.likely_language)
 
     @cached_property
     def _chosen_language(self) -> str | None:

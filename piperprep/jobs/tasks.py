@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from piperprep.audio.acx import Levels
-from piperprep.errors import ClusterError, PiperprepError, SettingError, VoiceError
+from piperprep.errors import ClusterError, LexiconError, PiperprepError, SettingError, VoiceError
 from piperprep.jobs.manifest import Manifest
 from piperprep.jobs.mastering import record_for_acx
+from piperprep.jobs.omissions import omissions
 from piperprep.jobs.outputs import Outputs
 from piperprep.jobs.progress import Meter, OnProgress, length_of
 from piperprep.jobs.reading import Reading
@@ -165,7 +166,7 @@ class _Runner:
             **({"levels": asdict(levels)} if levels else {}),
             key=self._key(task, language),
         )
-        warnings = script.document.warnings
+        warnings = script.document.warnings + omissions(recording.unsaid, script.document)
         return Result(
             task.input, "done", recording.files, recording.duration, None, warnings, levels
         )
@@ -186,5 +187,5 @@ def _ends_the_job(error: Exception) -> bool:
     """Whether every other task would fail in the same way."""
     is_full = getattr(error.__cause__, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
     return is_full or isinstance(
-        error, SettingError | ClusterError | CancelledError | BrokenPipeError
+        error, SettingError | LexiconError | ClusterError | CancelledError | BrokenPipeError
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,18 +13,21 @@ import numpy as np
 from piperprep.captions.formats import DEFAULT_CAPTIONS
 from piperprep.captions.style import CueStyle
 from piperprep.documents.document import Document
+from piperprep.errors import SettingError
 from piperprep.jobs.outputs import Outputs, Recording, write_outputs
 from piperprep.jobs.progress import with_progress
 from piperprep.speech.narration import narrate
 from piperprep.speech.settings import Settings
 from piperprep.speech.synthesis import Synthesiser
 from piperprep.speech.timed import Part, TimedSegment, TimedWord
-from piperprep.text.preparing import Script, prepare
+from piperprep.text.preparing import EmojiMode, Script, prepare
 from piperprep.voices.model import Model
 from piperprep.voices.store import VoiceFiles, default_voice, find_voice
 
 if TYPE_CHECKING:
+    from piperprep.phonemes.coverage import Unsaid
     from piperprep.speech.timed import Samples
+    from piperprep.text.lexicon.entries import LexiconSource
 
 Text = str | Document | Script
 
@@ -33,9 +36,13 @@ _LONG_TEXT = 15_000
 
 
 class Options(TypedDict, total=False):
-    """The fields of `Settings`, and the language of a text that is not yet prepared."""
+    """The fields of `Settings`, and how to read a text that is not yet prepared."""
 
     lang: str | None
+    lexicon: LexiconSource | Sequence[LexiconSource] | None
+    emoji: EmojiMode
+    skip_rules: str | Collection[str]
+    raw: bool
     speaker: str | int | None
     speed: float
     pause: float
@@ -61,6 +68,11 @@ class Speech:
     @property
     def words(self) -> list[TimedWord]:
         return [word for segment in self.segments for word in segment.words]
+
+    @property
+    def unsaid(self) -> list[Unsaid]:
+        """What the voice could not say."""
+        return [unsaid for segment in self.segments for unsaid in segment.unsaid]
 
     @property
     def duration(self) -> float:
@@ -139,8 +151,11 @@ class Voice:
     ) -> tuple[Script, Synthesiser]:
         chosen: dict[str, Any] = dict(options)
         lang = chosen.pop("lang", None) or self.language
+        how = {k: chosen.pop(k) for k in ("lexicon", "emoji", "skip_rules", "raw") if k in chosen}
+        if isinstance(text, Script) and (given := [name for name in how if how[name]]):
+            raise SettingError(f"this text is already prepared: give {given[0]} to prepare()")
         settings = Settings(**chosen)
-        script = text if isinstance(text, Script) else prepare(text, lang)
+        script = text if isinstance(text, Script) else prepare(text, lang, **how)
         if settings.resume is None and to_file:
             settings = replace(settings, resume=len(script.document.source) > _LONG_TEXT)
         return script, Synthesiser(self._model, self.config, settings)

@@ -36,7 +36,7 @@ def transcribe(segment: Segment, alphabet: Alphabet, language: str) -> Transcrip
     else:
         front_end = (alphabet.phoneme_type, alphabet.espeak_voice)
         symbols = to_symbols(segment.spoken, *front_end)
-        alone = [_alone(word, *front_end) for word in bare]
+        alone = [said_alone(word, *front_end) for word in bare]
     ranges = assign_symbols(symbols, alone)
 
     mended: dict[int, str] = {}
@@ -48,7 +48,7 @@ def transcribe(segment: Segment, alphabet: Alphabet, language: str) -> Transcrip
     mended |= given_sounds(
         segment.words,
         alphabet,
-        lambda rest: "".join(_alone(rest, alphabet.phoneme_type, alphabet.espeak_voice)),
+        lambda rest: "".join(said_alone(rest, alphabet.phoneme_type, alphabet.espeak_voice)),
     )
     symbols, ranges = _rebuild(symbols, ranges, mended, alphabet)
 
@@ -61,7 +61,7 @@ def transcribe(segment: Segment, alphabet: Alphabet, language: str) -> Transcrip
 
 
 @lru_cache(maxsize=20_000)
-def _alone(word: str, phoneme_type: str, espeak_voice: str) -> tuple[str, ...]:
+def said_alone(word: str, phoneme_type: str, espeak_voice: str) -> tuple[str, ...]:
     return tuple(to_symbols(word, phoneme_type, espeak_voice))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -31,6 +32,8 @@ def narrate(
     Without shared `workers` it has its own, and hurries its first samples out for a listener.
     """
     rate, settings = synthesiser.config.sample_rate, synthesiser.settings
+    coverage = synthesiser.coverage(script.language.tag)
+    coverage.check(script.lexicon)
     # Times come from whole samples, so they cannot drift.
     position = segment_start = first_sample
     pause = 0
@@ -47,6 +50,7 @@ def narrate(
             timed = None
             if clip.times is not None:
                 timed = _timed(segment, clip.times, range(segment_start, position), rate)
+                timed = replace(timed, unsaid=tuple(coverage.unsaid(segment)))
                 pause = round(settings.pause_after(segment.break_) * rate)
                 segment_start = position + pause
             yield Part(audio, rate, start / rate, timed)

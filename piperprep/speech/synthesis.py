@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
+from piperprep.phonemes.coverage import Coverage
 from piperprep.phonemes.ids import to_ids
 from piperprep.phonemes.transcription import transcribe
 from piperprep.speech.calibration import raw_loudness
@@ -39,6 +40,7 @@ class Synthesiser:
         self, model: Model, config: VoiceConfig, settings: Settings, remote: Remote | None = None
     ) -> None:
         self.config, self.settings = config, settings
+        self.coverage = cache(partial(Coverage, config.alphabet))
         self._model, self._remote = model, remote
         speaker = config.speaker_id(settings.speaker)
         own_loudness = raw_loudness(model, config, _controls(config, Settings(), speaker))

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from piperprep.phonemes.coverage import Unsaid
+
     Samples = NDArray[np.float32]
 
 
@@ -42,6 +44,8 @@ class TimedSegment:
     end: float
     break_: Break
     words: tuple[TimedWord, ...]
+    unsaid: tuple[Unsaid, ...] = ()
+    """What the voice could not say of them."""
 
 
 @dataclass(frozen=True, slots=True)

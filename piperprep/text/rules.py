@@ -1,12 +1,20 @@
 """The rule engine: rules match the original text in order, and the first claim wins."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 
 import regex
 
+from piperprep.errors import SettingError
+
 Match = regex.Match[str]
+
+GROUPS = (
+    *("abbreviations", "addresses", "capitals", "codes", "dates", "emoji", "fractions", "money"),
+    *("numbers", "ordinals", "phones", "ranges", "roman", "symbols", "times", "units"),
+)
+"""The same in every language, so that one setting can serve several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +47,28 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """What made a claim, where that is no rule: a lexicon's entry, say."""
+
+    name: str
+    group: str
+
+
+@dataclass(frozen=True, slots=True)
 class Claim:
     start: int
     end: int
     reading: Reading
-    rule: Rule
+    rule: Rule | Origin
+
+
+def rule_groups(names: str | Collection[str]) -> frozenset[str]:
+    """Return the groups in a list, or in a comma list."""
+    listed = names if isinstance(names, str) else ",".join(names)
+    groups = frozenset(listed.lower().replace(",", " ").split())
+    if unknown := sorted(groups.difference(GROUPS)):
+        raise SettingError(f"no rule group {unknown[0]!r}; there are {', '.join(GROUPS)}")
+    return groups
 
 
 @cache
@@ -52,10 +77,12 @@ def compiled(pattern: str) -> regex.Pattern[str]:
     return regex.compile(pattern)
 
 
-def find_claims(text: str, rules: Iterable[Rule]) -> list[Claim]:
-    """Return the claims on `text`, in reading order. None overlap."""
-    claims: list[Claim] = []
+def find_claims(text: str, rules: Iterable[Rule], made: Iterable[Claim] = ()) -> list[Claim]:
+    """Return the claims on `text` in reading order, with those already `made`. None overlap."""
+    claims = list(made)
     taken = bytearray(len(text))
+    for claim in claims:
+        taken[claim.start : claim.end] = b"\1" * (claim.end - claim.start)
     for rule in rules:
         if not compiled(rule.needs).search(text):
             continue

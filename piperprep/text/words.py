@@ -18,6 +18,7 @@ from piperprep.text.tokens import Phrase, phrases
 _HEAVIEST_WORD = 150
 _LONGEST_MARKS = 12
 _OPENING = regex.compile(r"[\p{Ps}«‹“‘„¿¡]+")
+_SMALL_START = regex.compile(r"[^\p{L}\p{N}]*+\p{Ll}")
 _HEAVY_CHARACTER = regex.compile(rf"[\p{{N}}\p{{S}}&%#@/]|(?P<letter>{UNSPACED_LETTER})")
 
 
@@ -57,7 +58,16 @@ def find_words(
                 before = ""
             words[first:] = with_phonemes(words[first:], (c.reading for c in phrase.claims))
             continue
-        marks = " ".join(text for text, _ in tokens)[:_LONGEST_MARKS]
+        marks = " ".join(text for text, _ in tokens)
+        # Captions show all of a word that is left unsaid, but only the start of an ornament.
+        if any(map(str.isalnum, marks)):
+            if words and not before:
+                words[-1] = replace(words[-1], after=words[-1].after + marks + gap)
+                add_mark(words, f" {spoken}")
+            else:
+                before += marks + gap
+            continue
+        marks = marks[:_LONGEST_MARKS]
         if not words or before or _OPENING.fullmatch(marks):
             before = (before + marks + gap)[-_LONGEST_MARKS:] if marks else before
         elif marks and len(words[-1].after) < _LONGEST_MARKS:
@@ -71,6 +81,14 @@ def add_mark(words: list[Word], mark: str) -> None:
     last = next((i for i in reversed(range(len(words))) if words[i].spoken), None)
     if last is not None:
         words[last] = replace(words[last], spoken=tidy(words[last].spoken + mark))
+
+
+def capitalised(word: Word) -> Word:
+    """Start the reading with a capital, unless the word is written with a small letter."""
+    first = _SMALL_START.match(word.spoken)
+    if not first or _SMALL_START.match(word.text):
+        return word
+    return replace(word, spoken=first[0].upper() + word.spoken[first.end() :])
 
 
 def _shown_tokens(written: str, phrase: Phrase) -> list[tuple[str, Span]]:

@@ -1,0 +1,166 @@
+"""What a voice cannot say."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import regex
+
+from piperprep.documents.traced import Span
+from piperprep.errors import LexiconError
+from piperprep.phonemes.alphabet import Alphabet
+from piperprep.phonemes.characters import to_characters
+from piperprep.phonemes.given import for_voice, takes_ipa
+from piperprep.phonemes.transcription import said_alone
+from piperprep.text.lexicon.entries import Lexicon
+from piperprep.text.phonetic import locate
+from piperprep.text.rules import compiled
+from piperprep.text.script import Segment, Word
+
+_USUAL_SYMBOLS = frozenset(
+    " -0123456789abcdefghijklmnopqrstuvwxyzæçðøħŋœǀǁǂǃɐɑɒɓɔɕɖɗɘəɚɛɜɞɟɠɡɢɣɤɥɦɧɨɪɫɬɭɮɯɰɱɲɳɴɵɶɸɹɺɻɽɾ"
+    "ʀʁʂʃʄʈʉʊʋʌʍʎʏʐʑʒʔʕʘʙʛʜʝʟʡʢʰʲˈˌːˑ˞ˤβθχᵻⱱ\u0303\u0327\u0329\u032a\u032f\u033a\u033b"
+)
+"""What nearly all of Piper's voices have, which stands in for a voice that is not downloaded."""
+_SCRIPTS = {
+    "Arabic": "ar fa ku ps sd ug ur",
+    "Armenian": "hy",
+    "Bengali": "as bn",
+    "Cyrillic": "be bg kk ky mk mn ru sr tt uk uz",
+    "Devanagari": "hi mr ne",
+    "Ethiopic": "am",
+    "Georgian": "ka",
+    "Greek": "el",
+    "Gujarati": "gu",
+    "Gurmukhi": "pa",
+    "Han": "ja yue zh",
+    "Hangul": "ko",
+    "Hebrew": "he",
+    "Hiragana": "ja",
+    "Kannada": "kn",
+    "Katakana": "ja",
+    "Malayalam": "ml",
+    "Myanmar": "my",
+    "Oriya": "or",
+    "Sinhala": "si",
+    "Tamil": "ta",
+    "Telugu": "te",
+    "Thai": "th",
+}
+"""The languages that read each, besides Latin."""
+_MARKS = r"(?:(?![&%#@§‰])\p{P})+"
+_LONE_GREEK_LETTER = r"(?<!\p{Greek})\p{Greek}(?!\p{Greek})"
+# espeak-ng says "letter" or "symbol" and then the code. Two codes show where that word ends.
+_UNKNOWN_PAIRS = ("\ua66e\u01c2", "\u2713\U0001fae0")
+
+
+@dataclass(frozen=True, slots=True)
+class Unsaid:
+    """A word or character that will be skipped, or heard as nonsense."""
+
+    written: str
+    cause: str
+    span: Span
+    """That of its whole word."""
+
+
+class Coverage:
+    """A voice's reach in one language."""
+
+    def __init__(self, alphabet: Alphabet, language: str) -> None:
+        self._alphabet, self._language = alphabet, language
+        self._known = alphabet.ids.keys() or _USUAL_SYMBOLS
+        self._says_all_ascii = alphabet.phoneme_type == "espeak" and self._known >= _USUAL_SYMBOLS
+        code = language.partition("-")[0]
+        scripts = [name for name, codes in _SCRIPTS.items() if code in codes.split()]
+        own = "".join(rf"\p{{{name}}}" for name in ["Latin", "Common", *scripts])
+        self._foreign = rf"(?V1)(?:[\p{{L}}--[{own}]]\p{{M}}*)+"
+        self._faults = lru_cache(maxsize=20_000)(lambda word: tuple(self._find_faults(word)))
+        self._checked: set[Lexicon] = set()
+
+    def unsaid(self, segment: Segment) -> Iterator[Unsaid]:
+        for word in segment.words:
+            if word.phonemes or not (self._says_all_ascii and word.spoken.isascii()):
+                for piece in self._left_to_the_phonemiser(word).split():
+                    yield from (Unsaid(*fault, word.span) for fault in self._faults(piece))
+
+    def check(self, lexicon: Lexicon) -> None:
+        """Refuse IPA that the voice cannot be given."""
+        for entry in () if lexicon in self._checked else lexicon.entries_for(self._language):
+            about = f"{entry.place}: {entry.written!r}:"
+            if not takes_ipa(self._alphabet):
+                if entry.say is None:
+                    raise LexiconError(f"{about} this voice takes no IPA; give a respelling")
+            elif entry.ipa:
+                ipa = for_voice(entry.ipa, self._alphabet)
+                if lacking := [s for s in ipa if s not in self._known or s in "^_$"]:
+                    raise LexiconError(f"{about} the voice has no symbol {_named(lacking[0])}")
+                if not any(map(str.isalpha, ipa)):
+                    raise LexiconError(f"{about} the IPA has no sounds")
+        self._checked.add(lexicon)
+
+    def _left_to_the_phonemiser(self, word: Word) -> str:
+        text = word.spoken
+        for start, end, _ in locate(text, word.phonemes if takes_ipa(self._alphabet) else ()):
+            text = text[:start] + " " * (end - start) + text[end:]
+        return text
+
+    def _find_faults(self, word: str) -> Iterator[tuple[str, str]]:
+        """Yield what is at fault in a spoken word, and the cause."""
+        word = compiled(rf"^{_MARKS}|{_MARKS}$").sub("", word)
+        if not word:
+            return
+        if self._alphabet.phoneme_type == "text":
+            for character in dict.fromkeys(compiled(r"[\p{L}\p{N}\p{S}]").findall(word)):
+                if not to_characters(character, self._alphabet.ids):
+                    yield character, "the voice lacks this character"
+        elif runs := self._foreign_runs(word):
+            yield from ((run, f"the voice cannot read {_script_of(run)} script") for run in runs)
+        else:
+            yield from self._faults_of_sound(word)
+
+    def _foreign_runs(self, word: str) -> list[str]:
+        if word.isascii():
+            return []
+        return compiled(self._foreign).findall(compiled(_LONE_GREEK_LETTER).sub("", word))
+
+    def _faults_of_sound(self, word: str) -> Iterator[tuple[str, str]]:
+        kind, voice = self._alphabet.phoneme_type, self._alphabet.espeak_voice
+        symbols = said_alone(word, kind, voice)
+        if not any(map(str.isalnum, symbols)):
+            yield word, "it gets no sound"
+            return
+        for symbol in dict.fromkeys(symbols) if self._alphabet.ids else ():
+            # A missing mark of length or tone was missing in training too.
+            if symbol not in self._known and unicodedata.category(symbol[0]) in ("Ll", "Lo"):
+                yield word, f"the voice lacks the sound {symbol}"
+        if kind != "espeak" or word.isascii():
+            return
+        for character in dict.fromkeys(compiled(r"(?V1)[^\p{ASCII}\p{P}\p{M}]").findall(word)):
+            sound = _bare(character, voice)
+            if not sound and unicodedata.category(character)[0] in "NS":
+                yield character, "it gets no sound"
+            elif sound.startswith(_code_words(voice)) and sound in _bare(word, voice):
+                # A letter has its whole word spelled out, so the word is what needs an entry.
+                yield word if character.isalpha() else character, "it is read out as a code"
+
+
+def _bare(text: str, voice: str) -> str:
+    return regex.sub("[ˈˌ ]", "", "".join(said_alone(text, "espeak", voice)))
+
+
+@cache
+def _code_words(voice: str) -> tuple[str, ...]:
+    starts = (os.path.commonprefix([_bare(c, voice) for c in pair]) for pair in _UNKNOWN_PAIRS)
+    return tuple(start for start in starts if len(start) > 3)
+
+
+def _script_of(run: str) -> str:
+    known = (name for name in _SCRIPTS if regex.match(rf"\p{{{name}}}", run))
+    return next(known, unicodedata.name(run[0], "this").split()[0].title())
+
+
+def _named(symbol: str) -> str:
+    return f"{symbol!r} (U+{ord(symbol):04X})"

@@ -1,0 +1,1 @@
+"""A user's pronunciations: their files, and how they claim text."""
