@@ -33,7 +33,8 @@ def test_a_cluster_gives_the_same_files_though_a_worker_is_killed(write, compile
                 os.kill(killed[0], signal.SIGKILL if os.name == "posix" else signal.SIGTERM)
 
         machines = Machines(scheduler=local.scheduler_address)
-        record_batch("in", "far", Job(machines=machines, on_progress=kill_a_busy_worker))
+        results = record_batch("in", "far", Job(machines=machines, on_progress=kill_a_busy_worker))
+    assert [result.error for result in results] == [None] * 6
     assert killed and not made and not (compiled_home / "voices").exists()
     record_batch("in", "near", Job(settings=Settings(resume=False)))
     for path in Path("near").iterdir():
