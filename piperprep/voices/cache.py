@@ -71,8 +71,8 @@ def forget(model: Path) -> None:
 def _is_sound(entry: Path, version: str) -> bool:
     try:
         manifest = json.loads((entry / _MANIFEST).read_bytes())
-        files = {file.name: digest(file) for file in entry.iterdir() if file.name != _MANIFEST}
-    except (OSError, ValueError):
+        files = {name: digest(entry / name) for name in manifest["files"]}
+    except (OSError, ValueError, KeyError, TypeError):
         return False
     return bool(manifest == {"version": version, "files": files})
 

@@ -13,6 +13,7 @@ from piperprep.voices.names import language_tag
 
 # Seconds to connect, and to wait for data: a mirror may first have to fetch the file itself.
 _TIMEOUT = (10, 300)
+_BAR = "{l_bar}{bar}| {n_fmt}B of {total_fmt}B"
 
 
 @dataclass(frozen=True)
@@ -30,16 +31,10 @@ class Entry:
 
     name: str
     language: str
-    language_name: str
     speakers: int
     aliases: tuple[str, ...]
     model: RemoteFile
     config: RemoteFile
-
-    @property
-    def card(self) -> str:
-        """The address of the model card, which states the licence."""
-        return _address("blob", f"{self.model.path.rpartition('/')[0]}/MODEL_CARD")
 
 
 def fetch_catalogue() -> list[Entry]:
@@ -48,7 +43,7 @@ def fetch_catalogue() -> list[Entry]:
         _fetch("voices.json", temporary)
         if entries := _read(temporary):
             return entries
-        raise VoiceError(f"{_address('resolve', 'voices.json')}: not a list of Piper voices")
+        raise VoiceError(f"{_address('voices.json')}: not a list of Piper voices")
 
 
 def saved_catalogue() -> list[Entry]:
@@ -75,20 +70,22 @@ def _matches(file: RemoteFile, copy: Path) -> bool:
 
 
 def _fetch_verified(file: RemoteFile, target: Path, label: str | None) -> None:
-    _fetch(file.path, target, label)
+    _fetch(file.path, target, label, file.size)
     if not _matches(file, target):
         raise VoiceError(f"{file.path}: the download does not match its checksum; try again")
 
 
-def _fetch(path: str, target: Path, label: str | None = None) -> None:
+def _fetch(path: str, target: Path, label: str | None = None, size: int = 1) -> None:
     import pooch
     import requests
     from tqdm import tqdm
 
-    address = _address("resolve", path)
+    address = _address(path)
     try:
-        # pooch tests a bar for truth, which tqdm answers from its total.
-        with tqdm(desc=label, total=1, unit="B", unit_scale=True, disable=not label) as bar:
+        # pooch tests a bar for truth, which tqdm can answer only if it has a total.
+        with tqdm(
+            desc=label, total=size, unit_scale=True, bar_format=_BAR, disable=not label
+        ) as bar:
             fetch = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 18, timeout=_TIMEOUT)
             fetch(address, str(target), None)
     except requests.HTTPError as error:
@@ -99,9 +96,9 @@ def _fetch(path: str, target: Path, label: str | None = None) -> None:
         raise VoiceError(f"no connection to {host}; check the network and try again") from error
 
 
-def _address(view: str, path: str) -> str:
+def _address(path: str) -> str:
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    return f"{hub}/rhasspy/piper-voices/{view}/main/{quote(path)}"
+    return f"{hub}/rhasspy/piper-voices/resolve/main/{quote(path)}"
 
 
 def _read(path: Path) -> list[Entry]:
@@ -117,7 +114,6 @@ def _read(path: Path) -> list[Entry]:
                     Entry(
                         name=name,
                         language=language_tag(voice["language"]["code"]),
-                        language_name=voice["language"]["name_english"],
                         speakers=voice["num_speakers"],
                         aliases=tuple(voice.get("aliases", ())),
                         model=files[".onnx"],

@@ -43,14 +43,16 @@ class Model:
         compiled = compiled and device == "cpu"
         entry = folder_of(files.model) / (f"fast-{config.num_speakers}" if compiled else "plain")
 
-        def build(folder: Path) -> None:
+        def fill(folder: Path) -> None:
             if progress:
                 print(f"Compiling {config.name}; this is done only once", file=sys.stderr)
             from piperprep.voices.compiler.build import build
 
-            build(files, folder, compiled=compiled)
+            why_plain = build(files, folder, compiled=compiled)
+            if progress and compiled and why_plain:
+                print(f"{config.name} will run at Piper's own speed: {why_plain}", file=sys.stderr)
 
-        ensure(entry, _version(), build)
+        ensure(entry, _version(), fill)
         report = json.loads((entry / REPORT).read_bytes())
         if report["hop_length"] != config.hop_length:
             raise VoiceError(

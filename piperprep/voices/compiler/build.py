@@ -22,8 +22,11 @@ LEAST_SNR = 60.0
 Trial = tuple[Integers, Floats]
 
 
-def build(files: VoiceFiles, entry: Path, *, compiled: bool) -> None:
-    """Write the fastest graphs that give the voice's own sound into `entry`."""
+def build(files: VoiceFiles, entry: Path, *, compiled: bool) -> str | None:
+    """Write the fastest graphs that give the voice's own sound into `entry`.
+
+    Return why those are the plain ones, if they are.
+    """
     with (
         tempfile.TemporaryDirectory(dir=entry, ignore_cleanup_errors=True) as plain,
         tempfile.TemporaryDirectory(dir=entry, ignore_cleanup_errors=True) as fast,
@@ -37,6 +40,7 @@ def build(files: VoiceFiles, entry: Path, *, compiled: bool) -> None:
     frames, audio = expected[-1]
     report = {"why_plain": why_plain, "hop_length": len(audio) / int(frames.sum())}
     (entry / REPORT).write_text(json.dumps(report), "ascii")
+    return why_plain
 
 
 def snr(expected: Floats, actual: Floats) -> float:
