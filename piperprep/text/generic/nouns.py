@@ -1,0 +1,94 @@
+"""The names of units, currencies and large numbers, in the form that an amount asks for."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cache, lru_cache
+
+from piperprep.text.forms.numbers import Number
+from piperprep.text.forms.place import Place
+from piperprep.text.generic.amounts import amount, quantity
+from piperprep.text.generic.phrasebook import Phrasebook, context
+from piperprep.text.rules import compiled
+
+_CATEGORIES = ("zero", "one", "two", "few", "many")
+_MILLION = Decimal(10**6)
+_SLOT = "#"
+
+
+def counted(
+    book: Phrasebook, number: Number, name: str, place: Place, scale: str = ""
+) -> str | None:
+    """Say an amount with its noun: a CLDR unit, currency or scale, or forms parted by `|`."""
+    is_millions = bool(scale) or (number.is_whole and number.value and number.value % 10**6 == 0)
+    template = _template(book, name, _MILLION if scale else quantity(number))
+    if template is None:
+        return None
+    noun = template.replace(_SLOT, "").strip()
+    if not scale:
+        said = amount(book, number, place, f" {noun}")
+    elif large := scales(book)[scale]:
+        said = counted(book, number, large, place)
+    else:
+        said = amount(book, number, place, f" {scale}")
+        said = said and f"{said} {scale}"
+    if said is None:
+        return None
+    if is_millions and (link := book.get("of", context(place, said, f" {noun}"))):
+        return f"{said} {link}{noun}" if link.endswith("'") else f"{said} {link} {noun}"
+    return template.replace(_SLOT, said)
+
+
+def singular(book: Phrasebook, name: str) -> str | None:
+    template = _template(book, name, Decimal(1))
+    return template and template.replace(_SLOT, "").strip()
+
+
+@lru_cache(maxsize=4096)
+def _cached_template(book: Phrasebook, name: str, written: str) -> str | None:
+    from babel.numbers import format_currency, format_decimal
+    from babel.units import format_unit
+
+    value, locale = Decimal(written), book.cldr
+    if name.startswith("unit:"):
+        phrase = format_unit(value, name[5:], "long", locale=locale)
+        # A locale that lacks a name gives the symbol.
+        if phrase == format_unit(value, name[5:], "short", locale=locale) and not _has_word(phrase):
+            return None
+    elif name.startswith("currency:"):
+        phrase = format_currency(value, name[9:], "#,##0.###", locale, False, "name")
+        if name[9:] in phrase:
+            return None
+    elif name.startswith("scale:"):
+        by_category = locale.compact_decimal_formats["long"]
+        patterns = {**by_category["other"], **by_category.get(locale.plural_form(value), {})}
+        pattern = patterns[name[6:]].pattern
+        return pattern.replace("0", _SLOT) if pattern.count("0") == 1 else None
+    else:
+        forms = name.split("|")
+        order = [category for category in _CATEGORIES if category in locale.plural_form.tags]
+        index = [*order, "other"].index(locale.plural_form(value))
+        form = forms[min(index, len(forms) - 1)]
+        return form if _SLOT in form else f"{_SLOT} {form}"
+    phrase = phrase.replace(format_decimal(value, locale=locale), f" {_SLOT} ", 1)
+    return " ".join(phrase.split())
+
+
+def _template(book: Phrasebook, name: str, value: Decimal) -> str | None:
+    # As text, since 1 and 1.0 are equal but may take different forms.
+    return _cached_template(book, name, str(value))
+
+
+def _has_word(phrase: str) -> bool:
+    return bool(compiled(r"\p{Lo}|\p{Ll}{4}").search(phrase))
+
+
+@cache
+def scales(book: Phrasebook) -> Mapping[str, str]:
+    """Map words such as "million" to nothing, and their short forms to the name that is said."""
+    words = {
+        compiled(r"[0']").sub("", pattern.pattern).strip(): ""
+        for by_size in book.cldr.compact_decimal_formats["long"].values()
+        for pattern in by_size.values()
+    }
+    own = {written: row[0] for written, row in book.names("scales").items()}
+    return {word: "" for word in words if len(word) > 1} | own

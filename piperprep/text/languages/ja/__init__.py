@@ -1,0 +1,14 @@
+"""Japanese: the generic rules, and words without spaces."""
+
+from dataclasses import replace
+
+from piperprep.text import generic
+from piperprep.text.language import Language
+from piperprep.text.rules import compiled
+
+# A phrase is a word in kanji or katakana with the hiragana that inflect it or follow it.
+_PHRASE = r"(?:\p{Han}+|[\p{Katakana}ー]+)[\p{Hiragana}ー]*|[\p{Hiragana}ー]+"
+
+
+def build(tag: str) -> Language:
+    return replace(generic.build(tag), split_words=compiled(_PHRASE).findall)
