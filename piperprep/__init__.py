@@ -7,6 +7,11 @@ if TYPE_CHECKING:
     from piperprep.captions.saving import save_captions as save_captions
     from piperprep.captions.style import CueStyle as CueStyle
     from piperprep.captions.word_file_reader import read_word_file as read_word_file
+    from piperprep.checking.checking import check as check
+    from piperprep.checking.explaining import explain as explain
+    from piperprep.checking.findings import Finding as Finding
+    from piperprep.checking.starter import write_starter as write_starter
+    from piperprep.cli.project import read_project as read_project
     from piperprep.documents.reading import read_document as read_document
     from piperprep.errors import PiperprepError as PiperprepError
     from piperprep.jobs.batch import record_batch as record_batch
@@ -36,6 +41,7 @@ _MODULES = {
     "CharacterEncoder": "phonemes.encoder",
     "CueStyle": "captions.style",
     "EncodedBatch": "phonemes.encoder",
+    "Finding": "checking.findings",
     "Job": "jobs.tasks",
     "Lexicon": "text.lexicon.entries",
     "Machines": "jobs.studio",
@@ -47,16 +53,20 @@ _MODULES = {
     "Settings": "speech.settings",
     "Speech": "jobs.voice",
     "Voice": "jobs.voice",
+    "check": "checking.checking",
+    "explain": "checking.explaining",
     "load_voice": "jobs.voice",
     "open_book": "jobs.contents",
     "prepare": "text.preparing",
     "read_cover": "jobs.contents",
     "read_document": "documents.reading",
     "read_lexicon": "text.lexicon.reading",
+    "read_project": "cli.project",
     "read_word_file": "captions.word_file_reader",
     "record_batch": "jobs.batch",
     "record_book": "jobs.book",
     "save_captions": "captions.saving",
+    "write_starter": "checking.starter",
 }
 __all__ = list(_MODULES)
 

@@ -23,7 +23,7 @@ def take_reading(options: dict[str, Any]) -> Reading:
 
 def one_script(reading: Reading, path: Path | None, text: str | None) -> Script:
     """Prepare the one input of a command, which must have something to say."""
-    script = reading.script(_document(reading, path, text))
+    script = reading.script(one_document(reading, path, text))
     for warning in script.document.warnings:
         warn(warning)
     return worded(script)
@@ -37,7 +37,7 @@ def is_file(path: Path | None) -> bool:
     return path is not None and str(path) != "-"
 
 
-def _document(reading: Reading, path: Path | None, text: str | None) -> Document:
+def one_document(reading: Reading, path: Path | None, text: str | None) -> Document:
     from piperprep.documents.plain import read_plain
     from piperprep.documents.reading import read_stream
 

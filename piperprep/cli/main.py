@@ -11,7 +11,9 @@ import click
 from piperprep.cli.batch import batch
 from piperprep.cli.book import book
 from piperprep.cli.captions import captions
+from piperprep.cli.check import check
 from piperprep.cli.prep import prep
+from piperprep.cli.project import with_settings
 from piperprep.cli.speak import speak
 from piperprep.cli.store import store
 from piperprep.cli.voices import voices
@@ -25,7 +27,7 @@ class _Interrupted(BaseException):
 
 
 @click.group(
-    commands=[speak, prep, batch, book, captions, store, voices],
+    commands=[*map(with_settings, [speak, prep, check, batch, book, captions]), store, voices],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="piperprep")

@@ -13,24 +13,36 @@ from piperprep.cli.inputs import one_script, take_reading
 @click.command()
 @options.one_input
 @click.option("--json", "as_json", is_flag=True, help="Print every word, with its phonemes.")
+@click.option("--explain/--no-explain", help="Print each change instead, with its place and rule.")
 @options.reading
-def prep(path: Path | None, text: str | None, as_json: bool, **chosen: Any) -> None:
+def prep(path: Path | None, text: str | None, as_json: bool, explain: bool, **chosen: Any) -> None:
     """Print what will be said, one segment a line. It needs no voice.
 
     \b
-    Example:
+    Examples:
       piperprep prep --text "Dr. Lee paid $5.50."
+      piperprep prep chapter.txt --explain
     """
     from piperprep.voices.store import describe_voice
 
     reading = take_reading(chosen)
     script = one_script(reading, path, text)
-    if as_json:
+    language = script.language.tag
+    if any(entry.ipa for entry in script.lexicon.entries_for(language)):
+        from piperprep.phonemes.coverage import Coverage
+
+        Coverage(describe_voice(reading.voice_for(language))[1], language).check(script.lexicon)
+    if explain:
+        from piperprep.checking import explaining
+
+        lines = [explaining.explain_json(script)] if as_json else explaining.explain(script)
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+    elif as_json:
         from piperprep.captions.word_file import phoneme_file
 
-        voice = reading.voice_for(script.language.tag)
+        voice = reading.voice_for(language)
         name = Path(voice).name.removesuffix(".onnx")
         alphabet = describe_voice(voice)[1]
-        sys.stdout.writelines(phoneme_file(script, name, script.language.tag, alphabet))
+        sys.stdout.writelines(phoneme_file(script, name, language, alphabet))
     else:
         sys.stdout.writelines(f"{segment.spoken}\n" for segment in script)

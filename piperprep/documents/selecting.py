@@ -13,15 +13,15 @@ _LEFT_OUT_OF_BOOKS_ONLY = {"contents", "boilerplate", "code", "illustration"}
 
 def for_speaking(document: Document, keep: str | Collection[str] = ()) -> Document:
     """Leave out only the furniture of the page. Every reader's result is already so."""
-    return _select(document, _reasons(keep) | _LEFT_OUT_OF_BOOKS_ONLY)
+    return _select(document, reasons(keep) | _LEFT_OUT_OF_BOOKS_ONLY)
 
 
 def for_book(document: Document, keep: str | Collection[str] = ()) -> Document:
     """Leave out all that is not the work's own text, except for the reasons in `keep`, or "all"."""
-    return _select(document, _reasons(keep))
+    return _select(document, reasons(keep))
 
 
-def _reasons(keep: str | Collection[str]) -> set[str]:
+def reasons(keep: str | Collection[str]) -> set[str]:
     listed = keep if isinstance(keep, str) else ",".join(keep)
     names = set(listed.lower().replace(",", " ").split())
     if unknown := sorted(names - {"all", *REASONS}):

@@ -24,7 +24,7 @@ def find_inputs(given: Sequence[Path], folder: Path, written: Iterable[Path]) ->
             found.setdefault(real_name(path), (path, Path(path.name)))
             continue
         top = Path(path.resolve().name if len(folders) > 1 else "")
-        for file in _documents(path, folder.resolve()):
+        for file in documents_in(path, folder.resolve()):
             if real_name(file) not in own:
                 found.setdefault(real_name(file), (file, top / file.relative_to(path)))
     return dict(found.values())
@@ -64,7 +64,7 @@ def name_outputs(
     return {source: named[source] for source in places}
 
 
-def _documents(top: Path, output_folder: Path) -> Iterator[Path]:
+def documents_in(top: Path, output_folder: Path | None = None) -> Iterator[Path]:
     """Yield the documents in order, and any folder that cannot be listed, to be reported."""
     unlisted: list[OSError] = []
     for parent, folders, names in os.walk(top, onerror=unlisted.append):

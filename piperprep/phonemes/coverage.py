@@ -1,12 +1,12 @@
 """What a voice cannot say."""
 
-import os
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import regex
+from rapidfuzz.distance import Prefix
 
 from piperprep.documents.traced import Span
 from piperprep.errors import LexiconError
@@ -153,7 +153,8 @@ def _bare(text: str, voice: str) -> str:
 
 @cache
 def _code_words(voice: str) -> tuple[str, ...]:
-    starts = (os.path.commonprefix([_bare(c, voice) for c in pair]) for pair in _UNKNOWN_PAIRS)
+    sounds = ([_bare(character, voice) for character in pair] for pair in _UNKNOWN_PAIRS)
+    starts = (one[: Prefix.similarity(one, other)] for one, other in sounds)
     return tuple(start for start in starts if len(start) > 3)
 
 

@@ -1,0 +1,1 @@
+"""Find, before synthesis, what may be said wrongly."""

@@ -1,0 +1,60 @@
+"""The values that a check gives."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from piperprep.documents.document import Document
+from piperprep.documents.traced import Span
+from piperprep.errors import SettingError
+
+Kind = Literal["unsayable", "dropped", "guess", "heteronym", "name", "word"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+"""The gravest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A way to say something."""
+
+    spoken: str
+    """Its words, or for a heteronym its sense."""
+    ipa: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    document: Document = field(repr=False)
+    span: Span
+    context: str = ""
+    """The words round it, where they decide the reading."""
+
+    @property
+    def place(self) -> str:
+        """`file:line:col`."""
+        return self.document.locate(self.span[0])
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One doubt, with every place where it arises."""
+
+    kind: Kind
+    written: str
+    language: str
+    reading: Choice | None = None
+    alternatives: tuple[Choice, ...] = ()
+    cause: str = ""
+    """Why it is not said, or which rule guessed."""
+    occurrences: tuple[Occurrence, ...] = field(default=(), repr=False)
+
+
+def kinds(names: str | Collection[str]) -> set[str]:
+    """Return the kinds in a list, or in a comma list. Plurals will do."""
+    listed = (
+        (names if isinstance(names, str) else ",".join(names)).lower().replace(",", " ").split()
+    )
+    forms = {form: kind for kind in KINDS for form in (kind, f"{kind}s", f"{kind}es")}
+    if unknown := [name for name in listed if name not in forms]:
+        raise SettingError(f"no kind of finding {unknown[0]!r}; there are {', '.join(KINDS)}")
+    return {forms[name] for name in listed}
