@@ -12,7 +12,8 @@ _STOPS = r"\p{Sentence_Terminal}"
 _TIDYING = [
     (regex.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"-+>|<-+|[\[\]{}<>_*^~`\\•·¦¶†‡\ufe0e\ufe0f]+", " "),
+        # In Catalan, "l·l" is a letter.
+        (r"-+>|<-+|(?!(?<=[lL])·[lL])[\[\]{}<>_*^~`\\•·¦¶†‡\ufe0e\ufe0f]+", " "),
         (r"…+\.*|\.(?: ?\.)++", "..."),
         (r"\s*(?:[—|]+|-{2,}|(?<!\S)[-–](?!\S)|(?<=\p{L})(?<!\bA)[-–](?=[\"']*$)|–(?!\w))", ","),
         # The hyphen that keeps the letter A from being the article is needless before a mark.

@@ -18,6 +18,7 @@ _JOINT = regex.compile(
         | । [\p{{Pe}}\p{{Pf}}]*+ )
       \K (?=["']?{_WORD_START})
     | \p{{Ll}}{{2}} [.?!] \K (?=\p{{Lu}}\p{{Ll}})
+    | [,;?!] (?<=[\p{{LC}}\d]\.?.) (?<!\b\p{{Lu}}!) \K (?=\p{{LC}}|(?<!\d.)[-\p{{Sc}}]?\d)
     """
 )
 _UNSPACED = regex.compile(rf"{UNSPACED_LETTER}|[\u3001-\u303f！-｠]")
@@ -29,7 +30,8 @@ _STRETCH = regex.compile(
     (?P<marks>[^\p{{L}}\p{{N}}\p{{Sc}}]*+)"""
 )
 _OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
-_MAY_HAVE_JOINT = regex.compile(r"--|[.?!][.\p{Lu}]|[^\x00-\u024f‘’“”]")
+_CLOSING = regex.compile(r"[\p{Pe}\p{Pf}，。、；：！？,;:!?…—]|\.(?!\p{LC})")
+_MAY_HAVE_JOINT = regex.compile(r"--|[.?!][.\p{Lu}]|[,;?!][-\w$£]|[^\x00-\u024f‘’“”]")
 _UNSPACED_RUN = regex.compile(rf"{UNSPACED_LETTER}{{2,}}")
 _SPACE = regex.compile(" ")
 
@@ -96,7 +98,9 @@ def _joints_beside_unspaced_text(written: str) -> Iterator[int]:
             open_quotes ^= {written[index]} & ({'"', "'"} if is_joint else {'"'})
             if _OPENING.match(written, index) or written[index] in open_quotes:
                 cut = min(cut, index)
-        if start and is_joint and " " not in stretch["marks"]:
+        # A space is cut enough, unless it was typed before a closing mark.
+        space = written.find(" ", start, end)
+        if start and is_joint and (space < 0 or _CLOSING.search(written, space, end + 1)):
             yield cut
 
 

@@ -89,6 +89,7 @@ def _fetch(path: str, target: Path, label: str | None = None, size: int = 1) -> 
             fetch = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 18, timeout=_TIMEOUT)
             fetch(address, str(target), None)
     except requests.HTTPError as error:
+        assert error.response is not None
         status = error.response.status_code
         raise VoiceError(f"{address}: cannot download: the server answered {status}") from error
     except requests.RequestException as error:

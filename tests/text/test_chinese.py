@@ -82,3 +82,12 @@ PIECES = [*"0123456789 .,-/:~¥%+=#年月点个万第。“”ax", "000", "2020"
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join))
 def test_no_digit_is_left_and_no_space_parts_characters(text):
     assert not re.search(r"\d|[一-鿿，。] [一-鿿，。]", prepare(text, "zh").spoken)
+
+
+MARKED = [*"好书 ，。！？、；：”》）…", "“好", "《书", "（好", "OK", "3", "50%", "😀", "——"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(MARKED), max_size=10).map("".join))
+def test_no_word_and_so_no_caption_line_begins_with_a_closing_mark(text):
+    assert [w for w in words(f"他{text}") if (w.before + w.text)[0] in "，。！？、；：”》）…"] == []

@@ -1,7 +1,7 @@
 """Abbreviations and initials, and whether their dot also ends the sentence."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from piperprep.text.forms.finding import END, START, Said, Wording, form_rule, one_of, with_stop
@@ -52,9 +52,12 @@ KINDS = {
 
 
 def abbreviation_rules(
-    locale: Locale, rows: Iterable[Sequence[str]], say: Wording[str] = lambda spoken, _: spoken
+    locale: Locale,
+    rows: Iterable[Sequence[str]],
+    say: Wording[str] = lambda spoken, _: spoken,
+    kinds: Mapping[str, Kind] = KINDS,
 ) -> list[Rule]:
-    """Each row is written forms parted by `|`, a reading, and a key of `KINDS`.
+    """Each row is written forms parted by `|`, a reading, and a key of `kinds`.
 
     The first row whose kind holds is used. A dot at the end of a written form is optional if it
     is followed by `?`. A form also matches with a capital first letter, and all in capitals if
@@ -64,11 +67,11 @@ def abbreviation_rules(
     for written_forms, spoken, kind in rows:
         for form in written_forms.split("|"):
             for written in {form.removesuffix("?"), form.removesuffix(".?")} - {f"{form[:-1]}?"}:
-                senses[written].append((spoken, KINDS[kind]))
+                senses[written].append((spoken, kinds[kind]))
                 if written[0].islower() and len(written) > 2:
-                    senses[_capitalised(written)].append((_capitalised(spoken), KINDS[kind]))
+                    senses[_capitalised(written)].append((_capitalised(spoken), kinds[kind]))
                 if len(written) > 2 and (written[-1] == "." or kind == "before number"):
-                    senses[written.upper()].append((_capitalised(spoken), KINDS[kind]))
+                    senses[written.upper()].append((_capitalised(spoken), kinds[kind]))
 
     def read(match: Match) -> Said:
         place = Place(match.string, match.start(), match.end(), locale)

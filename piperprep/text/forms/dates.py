@@ -70,6 +70,18 @@ def numeric_date_rules(locale: Locale, say: Wording[Date]) -> list[Rule]:
     ]
 
 
+def date_rule(locale: Locale, pattern: str, say: Wording[Date]) -> Rule:
+    """Find a language's own layout, whose groups are `day`, `month` and perhaps `year`."""
+
+    def parse(match: Match) -> Date | None:
+        month, day = int(match["month"]), int(match["day"])
+        year = match.groupdict().get("year") or ""
+        return Date(month, day, year) if _exists(month, day) else None
+
+    whole = rf"{START}(?<!\d[-/.,]){pattern}(?![-/.]?\d)"
+    return form_rule("date", "dates", whole, parse, say, locale, needs=r"\d[-/.] ?\d")
+
+
 def written_date_rules(
     locale: Locale, months: Mapping[str, int], say: Wording[Date], joiner: str = ""
 ) -> list[Rule]:

@@ -8,9 +8,11 @@ from piperprep.text.languages.en import (
     capitals,
     codes,
     dates,
+    informal,
     links,
     measures,
     money,
+    notation,
     numbers,
     romans,
     symbols,
@@ -29,6 +31,7 @@ def build(tag: str) -> Language:
     # Forms with more marks of their own come first, and bare numbers and letters last.
     rules = [
         *web.rules(locale),
+        *notation.rules(locale),
         *money.rules(locale),
         *dates.rules(locale),
         *addresses.rules(locale),
@@ -40,9 +43,10 @@ def build(tag: str) -> Language:
         *links.rules(locale),
         *codes.rules(locale),
         *numbers.rules(locale),
+        *informal.rules(locale),
         *romans.rules(locale),
         *abbreviations.rules(locale),
         *symbols.rules(locale),
         *capitals.rules(locale),
     ]
-    return Language(tag, rules)
+    return Language(tag, rules, opens_with_capital=True)

@@ -18,14 +18,18 @@ def rules(locale: Locale) -> list[Rule]:
     point = rf"{START}(?:[NS][EW]?|[EW]){END}\.?"
     freephone = rf"{START}1-8\d\d-(?=[\d-]*[A-Z])"
     state = rf"(?<=\p{{Ll}},? ){START}[A-Z]{{2}}{END}(?![-&/])"
+    # The shared finder wants a capital on the street word, which short ones often lack.
+    house = (
+        rf"{START}(?<!\d[.,]|\p{{Sc}})\d{{3,5}}"
+        r"(?=(?: \p{Lu}\p{L}*\.?){1,3} (?:st|rd|ave|dr|ln|blvd|hwy|pkwy|street|road|avenue)\b)"
+    )
     return [
         postcode_rule(locale, r"(?<=\p{L},? |: )\d{5}(?:-\d{4})?", r" \d{5}", _zip_code),
         postcode_rule(locale, british_or_canadian, r"[A-Z\d] \d[A-Z]", say_code),
         phone_rule(locale, _PHONE_SHAPES, _phone),
         form_rule("phone", "phones", freephone, as_written, _freephone, locale, needs="1-8"),
-        house_number_rule(
-            locale, locale.cues("street"), lambda digits, _: numerals.label(digits, locale)
-        ),
+        house_number_rule(locale, locale.cues("street"), _house),
+        form_rule("house", "addresses", house, as_written, _house, locale, needs=r"\d{3} \p{Lu}"),
         form_rule(
             "compass",
             "addresses",
@@ -44,7 +48,8 @@ def _phone(phone: Phone, place: Place) -> Said:
     if tuple(map(len, phone.groups)) == (3, 4) and not place.is_near("phone"):
         first, last = phone.groups
         is_range = last[0] in "12" and (last.endswith("0") or int(last) - int(first) < 300)
-        if "-" not in place.written or (first != "555" and (is_range or last.endswith("00"))):
+        is_count = "-" not in place.written and last[0] != "0"
+        if is_count or (first != "555" and (is_range or last.endswith("00"))):
             return None
     zero = "oh" if numerals.is_british(place.locale.tag) else "zero"
     groups = phone.groups
@@ -52,6 +57,10 @@ def _phone(phone: Phone, place: Place) -> Said:
         groups = (groups[0][:3], groups[0][3:6], groups[0][6:])
     words = ", ".join("eight hundred" if g == "800" else numerals.digits(g, zero) for g in groups)
     return f"plus {words}" if phone.is_international else words
+
+
+def _house(digits: str, place: Place) -> Said:
+    return numerals.label(digits, place.locale)
 
 
 def _freephone(written: str, place: Place) -> Said:

@@ -31,12 +31,12 @@ def _capitals(capitals: Capitals, place: Place) -> Said:
             letters in ("US", "IT") or not is_shouted
         ):
             return by_letter
-        if is_shouted or place.precedes("!") or place.previous == "I":
+        is_question = letters == "WHO" and place.precedes(r"(?: \p{Ll}+){0,4}\?")
+        if is_shouted or is_question or place.precedes("!") or place.previous == "I":
             return word
         is_clear = place.follows(r"[(/]") or (place.next and not place.is_before("function"))
         return guess(by_letter, word) if letters in ("IT", "WHO") and not is_clear else by_letter
-    is_joined = len(letters) <= 3 and (place.precedes("&") or place.follows("&"))
-    if is_joined or letters in locale.cues("spelled"):
+    if _are_letters(letters, place) or letters in locale.cues("spelled"):
         return by_letter
     if letters.lower() in locale.cues("short_word"):
         return word if suffix != "s" else None
@@ -47,6 +47,18 @@ def _capitals(capitals: Capitals, place: Place) -> Said:
     if is_shouted:
         return word
     return by_letter if len(letters) == 3 else None
+
+
+def _are_letters(letters: str, place: Place) -> bool:
+    """Whether a word's letters are part of "R&D", an author's initials, or a molecule."""
+    if len(letters) > 3:
+        return False
+    if place.precedes("&") or place.follows("&"):
+        return True
+    author = r"\p{Lu}\p{Ll}+ \p{Lu}{1,3}"
+    if place.follows(rf"{author}, \p{{Lu}}\p{{Ll}}+ ") or place.precedes(rf", {author}\b[,.]"):
+        return True
+    return letters in ("NO", "OH", "HO") and place.is_near("chemistry")
 
 
 def _is_word(letters: str, locale: Locale) -> bool:

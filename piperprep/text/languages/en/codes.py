@@ -29,14 +29,22 @@ def _version(version: Version, place: Place) -> Said:
 
 
 def say_code(runs: tuple[str, ...], place: Place) -> str:
-    if runs[1:] in (("x",), ("X",)) and place.is_before("comparative"):
+    if runs[1:] in (("x",), ("X",)) and _is_repeated(place):
         return f"{_run(runs[0], place.locale)} times"
     if runs[1:] == ("d",) and runs[0][-1] in "23" and _is_old_ordinal(runs[0], place):
         return numerals.ordinal(int(runs[0]), place.locale)
     words = [_run(run, place.locale) for run in runs]
+    if runs[1:] in (("er",), ("ers",), ("ish",)):
+        return words[0].removesuffix("e") + runs[1] if runs[1] != "ish" else f"{words[0]}-ish"
     if len(runs) > 2 and runs[-1] == "s":
         words[-2:] = [numerals.plural(words[-2])]
-    return " ".join(words)
+    return " ".join(words).replace("A- ", "A-")
+
+
+def _is_repeated(place: Place) -> bool:
+    """Tell "10x faster", "3x/day" and "blinks 3x" from "a 10x zoom"."""
+    is_last = place.previous.islower() and not place.next and not place.is_after("function")
+    return place.is_before("comparative") or is_last
 
 
 def _is_old_ordinal(digits: str, place: Place) -> bool:

@@ -12,9 +12,24 @@ _OPERATORS = {"-": "minus", "x": "times", "*": "times", "/": "divided by", ":": 
 
 def rules(locale: Locale) -> list[Rule]:
     between_names = r"[-–](?= ?(?:\p{Lu}\p{Ll}{2}|present\b))(?<=[\w.] ?.)"
+    suspended = r"(?<=\d)-(?=,? (?:to|and|or) |, \d)"  # "18- to 24-year-olds"
     needs = r"[-–] ?(?:[ADFJMNOSTW][a-z]{2}|present)"
+    priced = r"[-–](?=\p{Sc}\d)(?<=\p{Sc}[\d.,]+ ?\p{L}{1,8}.)"  # "$5K-$10K"
+    eras = r"[-–](?= ?A\.?D\b)(?<=B\.?C\.? ?.)"
     return [
+        form_rule(
+            "span",
+            "ranges",
+            f"{priced}|{eras}",
+            as_written,
+            lambda *_: "to",
+            locale,
+            needs=r"[-–] ?(?:\p{Sc}|A\.?D)",
+        ),
         link_rule(locale, _link),
+        form_rule(
+            "hyphen", "ranges", suspended, as_written, lambda *_: "", locale, needs=r"\d-[ ,]"
+        ),
         form_rule("span", "ranges", between_names, as_written, _span, locale, needs=needs),
     ]
 
@@ -24,23 +39,53 @@ def _link(link: Link, place: Place) -> Said:
     if link.mark == "*" or is_power_of_ten or (not link.has_suffix and is_arithmetic(place)):
         return _OPERATORS[link.mark]
     if link.mark == "x":
+        if place.follows(r"\d{3}[-. ]\d{4} ") and not link.is_spaced:
+            return "extension"
+        if not link.has_suffix and place.precedes(r" ?[\d.]+ ?(?:k?g|m?l|oz|lb|mg)\b"):
+            return ","  # So many of a size: "2 x 400g tins".
         return None if place.follows(r"\b0") else "by"
     if link.mark == ":":
         if link.is_spaced:
             return None
+        if link.left.count(".") == 3:
+            return "port"
         if place.precedes(r"\d\d\.\d"):
             return "minute" if link.left == "1" else "minutes"
         return (
             " " if place.follows(r"\p{Lu}\p{Ll}+\.? \d+") and not place.is_near("ratio") else "to"
         )
     if link.mark == "/":
-        return "to" if _is_years(link) else "over" if link.is_spaced else None
+        return _slash(link, place)
     return _dash(link, place)
+
+
+def _slash(link: Link, place: Place) -> Said:
+    if _is_years(link):
+        return "to"
+    if link.is_spaced or place.precedes(r"\d+ ?mm ?Hg"):
+        return "over"
+    if link.right in ("5", "10") and "." in link.left:
+        return "out of"
+    return "or" if not link.is_chain and place.precedes(r"\d+ ?(?:Hz|V)\b") else None
+
+
+def _is_set(link: Link, place: Place) -> bool:
+    """Whether it is one of the sets of a tennis match: "6-4, 7-6"."""
+    is_listed = place.precedes(r"\d,? \(?(?:[67]-\d|\d-[67])\b") or place.follows(
+        r"\b(?:[67]-\d|\d-[67])(?:\(\d+\))?,? \(?\d"
+    )
+    return bool(is_listed) and not {"6", "7"}.isdisjoint((link.left, link.right))
 
 
 def _dash(link: Link, place: Place) -> Said:
     if link.is_chain or len(link.right) > len(link.left) + 4 or place.follows(r"\p{LC}-?\d+"):
         return " " if not link.is_spaced else None
+    if place.precedes(r"\d+-\p{L}+-(?:\p{L}-|\d)") or _is_set(link, place):
+        return " "
+    is_code = place.follows(r"\d[a-f]|\b(?:ISO|IEC|EN|BS) \d+")
+    is_result = place.follows(r"\p{Lu}\p{L}+ \d") and place.precedes(r"\d \p{Lu}")
+    if not link.is_spaced and (is_code or (is_result and is_british(place.locale.tag))):
+        return " "
     if place.written == "−" and not link.has_suffix:
         return "minus"
     if f"{link.left}-{link.right}" in ("50-50", "24-7", "20-20", "9-11") and not link.is_spaced:
@@ -60,7 +105,8 @@ def _dash(link: Link, place: Place) -> Said:
 
 def _is_years(link: Link) -> bool:
     left, right = link.left, link.right
-    return len(left) == 4 and len(right) in (2, 4) and left[-len(right) :] < right
+    is_later = left[-len(right) :] < right or (left[2:], right) == ("99", "00")
+    return len(left) == 4 and len(right) in (2, 4) and is_later
 
 
 def _span(_: str, place: Place) -> Said:

@@ -1,15 +1,17 @@
 """Amounts with units, and the letters that may be a unit or a scale: "3m"."""
 
-from piperprep.text.forms.finding import END, START, Said, form_rule, guess
+from piperprep.text.forms.finding import END, START, Said, as_written, form_rule, guess
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.measures import Measure, Unit, measure_rule, rate_rule
 from piperprep.text.forms.numbers import Number, parse_number
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.en import numerals
 from piperprep.text.languages.en.nouns import counts_things, describes_noun
+from piperprep.text.languages.en.times import military_time
 from piperprep.text.rules import Match, Rule
 
 _SCALE_LETTERS = ("k", "K", "m", "M", "B", "bn", "tn", "mn")
+_DOT = r"\.(?= \p{Ll})(?<=(?:\d ?°?|/)\p{L}{1,4}\.)"
 
 
 def rules(locale: Locale) -> list[Rule]:
@@ -27,12 +29,20 @@ def rules(locale: Locale) -> list[Rule]:
         form_rule("inches", "units", inches, lambda m: m, _tick, locale, needs=r"""\d["']"""),
         measure_rule(locale, units, scales, _measure),
         rate_rule(locale, _rate),
+        form_rule("unit", "units", _DOT, as_written, _unit_dot, locale, needs=r"\. \p{Ll}"),
     ]
 
 
 def _measure(measure: Measure, place: Place) -> Said:
     locale, symbol = place.locale, measure.unit.symbol
     amount = numerals.number(measure.amount, locale)
+    if symbol.startswith("hr") and (clock := military_time(measure.amount, place)):
+        return f"{clock} hours"
+    if symbol == "K" and measure.gap and (measure.per or place.is_near("heat")):
+        return f"{amount} kelvin"
+    over, under = measure.amount.fraction or (0, 1)
+    if over > under or (over > 15 and under not in (32, 64)):
+        return None  # Two amounts, as in "50/60 Hz".
     if symbol in _SCALE_LETTERS and measure.unit.power == 1 and not measure.per:
         scaled = f"{amount} {locale.table('scales')[symbol][0]}"
         is_count = counts_things(place) and not describes_noun(place)
@@ -42,9 +52,10 @@ def _measure(measure: Measure, place: Place) -> Said:
         if not measure.gap and not place.is_near("length"):
             metres = _say(measure, place)
             is_people = place.precedes(r" of (?:them|us|whom|those|these)\b")
-            if is_count or is_people or place.is_near("millions"):
-                return scaled
-            return metres if describes_noun(place) else guess(metres, scaled)
+            if describes_noun(place) and not place.is_before("millions"):
+                return metres
+            is_millions = is_count or is_people or place.is_near("millions")
+            return scaled if is_millions else guess(metres, scaled)
     is_known = all(unit.symbol in locale.table("units") for unit in (measure.unit, *measure.per))
     return _say(measure, place) if is_known and _is_unit(measure, place) else None
 
@@ -58,9 +69,12 @@ def _is_unit(measure: Measure, place: Place) -> bool:
         return True
     if symbol in ("in", "in."):
         return _is_inches(measure, place)
-    if symbol == "st":
-        is_street = place.written.endswith("1st") or place.next[:1].isupper()
-        return not is_street and numerals.is_british(place.locale.tag)
+    if symbol in ("st", "st."):
+        return _is_stone(measure, place)
+    if symbol in ("c.", "T.", "t."):  # In a recipe.
+        return bool(measure.gap and place.next.islower()) and measure.amount.value < 10
+    if symbol == "pc":
+        return numerals.is_british(place.locale.tag) and not describes_noun(place)
     if len(symbol.rstrip(".")) > 1:
         return True
     if measure.gap == "-" or place.is_labelled("label") or place.is_after("numbered"):
@@ -70,9 +84,27 @@ def _is_unit(measure: Measure, place: Place) -> bool:
     if symbol.isupper():
         is_initial = measure.gap and place.precedes(r"\.? \p{Lu}\p{Ll}*\b(?<! The| It)")
         if symbol in "AFC":
-            return not is_initial and place.is_near("current" if symbol == "A" else "heat")
+            is_precise = not measure.amount.is_whole or measure.amount.sign
+            is_near = place.is_near("current" if symbol == "A" else "heat")
+            is_near |= symbol != "A" and not measure.gap and place.is_after("temperature")
+            return not is_initial and bool(is_precise or is_near)
         return not is_initial
     return True
+
+
+def _is_stone(measure: Measure, place: Place) -> bool:
+    if place.precedes(r" ?\d\d? ?(?:lbs?|pounds?)\b"):
+        return True
+    is_ordinal = measure.amount.value % 10 == 1 and measure.amount.value != 11 and not measure.gap
+    if is_ordinal or place.next[:1].isupper():
+        return False
+    return numerals.is_british(place.locale.tag) or place.is_near("weight")
+
+
+def _unit_dot(_: str, place: Place) -> Said:
+    """Drop the dot of a unit in the middle of a sentence."""
+    unit = place.follows(r"(?<!\p{L})\p{L}+")
+    return "" if unit and unit[0] in place.locale.table("units") else None
 
 
 def _is_inches(measure: Measure, place: Place) -> bool:
@@ -91,7 +123,8 @@ def _is_inches(measure: Measure, place: Place) -> bool:
 def _say(measure: Measure, place: Place) -> str:
     locale, amount = place.locale, measure.amount
     words = numerals.number(amount, locale) + (f" {measure.scale}" if measure.scale else "")
-    is_adjective = measure.gap == "-" or describes_noun(place)
+    is_angle = measure.unit.symbol == "°" and counts_things(place)
+    is_adjective = measure.gap == "-" or is_angle or describes_noun(place)
     is_one = (amount.is_one and not measure.scale) or is_adjective
     unit = _unit(measure.unit, is_one, locale)
     if amount.fraction and not amount.whole and measure.unit.symbol != "%":
@@ -101,6 +134,8 @@ def _say(measure: Measure, place: Place) -> str:
         else:
             words = "half" if amount.fraction == (1, 2) else f"{words} of"
             unit = numerals.with_article(unit)
+    if measure.unit.symbol.startswith("pt") and place.is_near("liquid"):
+        unit = unit.replace("point", "pint")
     return " per ".join([f"{words} {unit}", *(_unit(per, True, locale) for per in measure.per)])
 
 
@@ -142,5 +177,8 @@ def _tick(match: Match, place: Place) -> Said:
         if is_open or not place.next.islower() or place.is_before("function"):
             return None
         names = ("inch", "inches") if mark == '"' else ("foot", "feet")
-    is_one = amount.is_one or describes_noun(place) or (amount.fraction and not amount.whole)
+    is_adjective = place.next and not (
+        place.is_before("function") or place.is_before("after_amount")
+    )
+    is_one = amount.is_one or is_adjective or (amount.fraction and not amount.whole)
     return f"{numerals.number(amount, place.locale)} {names[not is_one]}"

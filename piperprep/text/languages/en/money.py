@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from piperprep.text.forms.finding import START, Said, form_rule
+from piperprep.text.forms.finding import START, Said, as_written, form_rule
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.money import Price, money_rules
+from piperprep.text.forms.numbers import parse_number
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.en import numerals
 from piperprep.text.languages.en.nouns import describes_noun
@@ -14,11 +15,15 @@ from piperprep.text.rules import Match, Rule
 def rules(locale: Locale) -> list[Rule]:
     old_money = (
         rf"{START}(?<![\d.,]\d|\d\.)(?:(?P<shillings>\d\d?)s\.?,? (?P<pence>\d\d?)d\b\.?"
-        r"|(?P<shillings>(?<=(?:£ ?[\d,]+|pounds?),? )\d\d?|1?[1-9](?=s\.))s\b\.?"
+        r"|(?P<shillings>(?<=(?:£ ?[\d,]+|pounds?),? )\d\d?|1?[1-9](?=s\.)"
+        r"|[12]0(?=s\.,? \p{Ll})(?<!(?:the|her|his|my|their|early|late) ..))s\b\.?"
         r"|(?P<pence>1?\d)d\.|(?P<pence>\d\d?)p\b)"
     )
+    # Old books write "500l." for pounds, and petrol is priced in tenths of a penny.
+    suffixed = rf"{START}(?<![.,])(?:\d[\d,]{{1,9}}l\.(?=[,;]| \p{{Ll}})|\d{{1,3}}\.\dp\b)"
     return [
         *money_rules(locale, locale.table("currencies"), locale.table("scales"), _price),
+        form_rule("price", "money", suffixed, as_written, _suffixed, locale, needs=r"\d[lp]\b"),
         form_rule("pence", "money", old_money, _coins, _say_coins, locale, needs=r"\d[sdp]\b"),
     ]
 
@@ -47,7 +52,12 @@ def _price(price: Price, place: Place) -> Said:
     change = f"{numerals.cardinal(cents, locale)} {minor[not (cents == 1 or is_adjective)]}"
     if not amount.value:
         return numerals.SIGNS[amount.sign] + change
-    return f"{words} and {change}"
+    return f"{words} {change}" if one == "pound" else f"{words} and {change}"
+
+
+def _suffixed(written: str, place: Place) -> str:
+    amount = numerals.number(parse_number(written.rstrip("lp."), place.locale), place.locale)
+    return f"{amount} {'pence' if written.endswith('p') else 'pounds'}"
 
 
 def _coins(match: Match) -> tuple[str, str]:

@@ -17,13 +17,15 @@ def counts_things(place: Place) -> bool:
 def describes_noun(place: Place) -> bool:
     """Whether an amount is used as an adjective, and so is singular: "a 10 km race"."""
     cues, noun = place.locale.cues, place.next.lower()
-    if place.precedes(r"-(?!to\b)\p{L}{3}") and not place.precedes(r"-plus"):
+    if place.precedes(r"-(?!to\b)(?:an?-)?\p{L}{3}") and not place.precedes(r"-plus|-odd"):
         return True
     if not noun or noun in cues("function") or noun in cues("after_amount"):
         return False
     if noun.endswith("ly") and noun not in cues("adjective"):
         return False
-    before = place.follows(r"(?:(\p{L}+) )?\b(\p{L}+) (?:\d[\d.]* ?[x×] ?)?")
+    if place.follows(r"\d ?[x×] ?") and counts_things(place):
+        return True
+    before = place.follows(r"(?:(\p{L}+) )?\b(\p{L}+) (?:\d[\d.]* ?[-–x×] ?)?")
     if not before:
         return False
     if before[2] == "her" and before[1] in cues("giving"):

@@ -6,7 +6,9 @@ from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.numbers import Number, Ordinal, number_rules, ordinal_rule
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.en import numerals
+from piperprep.text.languages.en.dates import DAY
 from piperprep.text.languages.en.nouns import counts_things
+from piperprep.text.languages.en.times import military_time
 from piperprep.text.rules import Rule
 
 
@@ -24,15 +26,21 @@ def fraction_and_ordinal_rules(locale: Locale) -> list[Rule]:
 def _number(number: Number, place: Place) -> Said:
     locale, written = place.locale, number.whole
     count = numerals.number(number, locale)
-    if not written and len(number.decimals) in (2, 3) and place.is_near("gun"):
+    is_calibre = number.decimals in ("22", "38", "44", "45", "357") and place.is_after("determiner")
+    if not written and len(number.decimals) in (2, 3) and (is_calibre or place.is_near("gun")):
         return numerals.label(number.decimals, locale)
     if place.written == "0" and _is_british_score(place):
         return "nil"
+    if written in ("1", "2", "3") and number.is_bare and _is_bible_book(place):
+        return numerals.ordinal(number.value, locale).capitalize()
     if not number.is_bare or len(written) == 1:
         return count
-    if written[0] == "0" and len(written) == 4 and place.next == "hours":
-        rest = numerals.two_digits(number.value % 100) if number.value % 100 else "hundred"
-        return f"{numerals.two_digits(number.value // 100)} {rest}"
+    if place.next == "hours" and (clock := military_time(number, place)):
+        return clock
+    if (len(written) == 3 and place.precedes(r"\(\p{L}\)")) or place.follows(r"\.\d+\.\d+:"):
+        return numerals.label(written, locale)  # "401(k)", or a port.
+    if len(written) > 4 and place.follows(r"\p{L}/"):
+        return numerals.digits(written)  # In a path.
     if written[0] == "0":
         return numerals.label(written, locale)
     if len(written) == 2:
@@ -40,9 +48,9 @@ def _number(number: Number, place: Place) -> Said:
     if written in ("911", "999", "112", "111") and place.is_near("phone"):
         return numerals.digits(written)
     is_count = counts_things(place)
-    if not is_count and place.is_labelled("serial"):
+    if not is_count and (place.is_labelled("serial") or place.follows(r"S/N:? |\d{4},? x")):
         return numerals.digits(written)
-    if not is_count and place.is_labelled("label"):
+    if not is_count and (place.is_labelled("label") or place.follows(r"\b\p{Lu}{1,3}-")):
         return numerals.label(written, locale)
     if len(written) == 3 and place.previous.lower() in ("in", "year") and _stands_alone(place):
         return numerals.year(number.value, locale)
@@ -54,9 +62,15 @@ def _number(number: Number, place: Place) -> Said:
     return count
 
 
+def _is_bible_book(place: Place) -> bool:
+    book = place.precedes(r" (\p{Lu}\p{Ll}+)\.? \d+[:.]\d")
+    return bool(book and book[1].lower() in place.locale.cues("scripture"))
+
+
 def _is_british_score(place: Place) -> bool:
     is_pair = place.follows(r"\d[-–]") or place.precedes(r"[-–]\d")
-    return bool(is_pair) and numerals.is_british(place.locale.tag) and place.is_near("score")
+    is_result = place.is_near("score") or place.precedes(r"(?:[-–]\d)? \p{Lu}")
+    return bool(is_pair and is_result) and numerals.is_british(place.locale.tag)
 
 
 def _stands_alone(place: Place) -> bool:
@@ -82,6 +96,8 @@ def _year_or_count(value: int, place: Place, is_count: bool) -> Said:
 
 def _ordinal(ordinal: Ordinal, place: Place) -> str:
     words = numerals.ordinal(ordinal.value, place.locale)
+    if ordinal.value <= 31 and place.follows(rf"\b{DAY} ") and not place.next[:1].isupper():
+        return f"the {words}"
     # "the 100th time" is "the hundredth time".
     is_round = words.count(" ") == 1 and words.startswith("one ")
     return words[4:] if is_round and place.is_after("determiner") else words
@@ -93,10 +109,16 @@ def _fraction(number: Number, place: Place) -> Said:
     if idiom := locale.table("idioms").get(place.written):
         return idiom[0]
     fraction = numerals.number(number, locale)
+    if not number.whole and over == 1 and place.precedes(r"-\p{L}"):
+        return fraction.removeprefix("one ")  # "½-inch cubes"
     if number.whole or number.sign or "/" not in place.written:
         return fraction
     if 1000 < over < 2100 and (under - over) % 100 == 1:
         return None  # A season, such as 1979/80.
+    if over > under and place.is_near("odds"):
+        return f"{numerals.cardinal(over, locale)} to {numerals.cardinal(under, locale)}"
+    if over > 20 and under < 10 and place.is_near("cricket"):
+        return f"{numerals.cardinal(over, locale)} for {numerals.cardinal(under, locale)}"
     score = f"{numerals.cardinal(over, locale)} out of {numerals.cardinal(under, locale)}"
     if over <= under and place.is_near("rating") and place.next != "of":
         return score

@@ -50,7 +50,9 @@ def _is_regnal(roman: Roman, place: Place) -> bool:
         return True
     # "Charles I was king", against "I told Charles I was ill".
     is_past = place.next in ("was", "had") or place.next.endswith("ed")
-    return name.opens_sentence or (is_past and name.is_after("reign"))
+    return name.opens_sentence or (
+        is_past and (name.is_after("reign") or bool(name.follows(r"\d,? ")))
+    )
 
 
 def _is_label(roman: Roman, place: Place) -> bool:
@@ -73,7 +75,8 @@ def _is_first(roman: Roman, place: Place) -> bool:
             roman.word[0].isupper() or not place.precedes("[-—]")
         )
     word = Place(place.text, place.start - len(roman.word) - 1, place.end, place.locale)
-    if roman.word.lower() in place.locale.cues("graded") and not word.is_after("determiner"):
+    is_graded = roman.word.lower() in place.locale.cues("graded")
+    if is_graded and (roman.word[0].isupper() or not word.is_after("determiner")):
         return True
     return roman.word[0].isupper() and not word.is_after("determiner")
 

@@ -9,7 +9,11 @@ from piperprep.text.rules import Rule
 
 
 def rules(locale: Locale) -> list[Rule]:
-    return [symbol_rule(locale, locale.table("symbols"), _symbol)]
+    return [
+        symbol_rule(locale, locale.table("symbols"), _symbol),
+        # With no space after it, espeak-ng says "colon".
+        Rule("colon", "symbols", r"(?<=\p{L}):(?=[\p{L}\d])", lambda _: ": ", needs=r":\w"),
+    ]
 
 
 def _symbol(symbol: str, place: Place) -> Said:
@@ -23,24 +27,33 @@ def _symbol(symbol: str, place: Place) -> Said:
             if place.previous.lower() == "copyright" or place.next.lower() == "copyright":
                 return ""
             return name if symbol == "©" or place.precedes(r" [12]\d{3}\b") else None
+        case "-" if place.follows(r"\p{L} ") and place.precedes(r"\d"):
+            return name
+        case ">" if place.follows(r"\p{L}{2} ") and place.precedes(r" \p{Lu}"):
+            return ","  # A path through menus.
         case "~" if place.follows(r"\d ?") and place.precedes(r" ?\d"):
             return "to"
     return None if is_only_a_mark(symbol, place) else name
 
 
 def _hash(place: Place) -> str:
-    if place.precedes(r" ?\d"):
+    if place.precedes(r" ?\d|\p{Lu}{1,2}\d{3}"):
         return "" if place.follows(r"(?i)\b(?:number|no\.) ") else "number"
     if place.follows(r"\b[A-G]"):
         return "sharp"
-    return "hashtag" if place.precedes(r"\p{L}") else "hash"
+    return "hashtag" if place.precedes(r"\p{L}++(?!#)") else "hash"
 
 
 def _slash(place: Place) -> str:
     left, right = place.follows(r"(\p{L}+)"), place.precedes(r"(\p{L}+)")
     if not left or not right:
-        if place.follows(" ") and place.precedes(" ") and not is_arithmetic(place):
-            return ","
+        if place.follows(r"\p{Lu}{2} ") and place.precedes(r" \p{Lu}{2}"):
+            return "slash"
+        is_list = place.follows(r"\d(?:[- ]?\p{L}{2,}|°?[CFg])") and place.precedes(
+            r"\d+[-° ]?\p{L}|[Gg]as"
+        )
+        if is_list or (place.follows(" ") and place.precedes(" ") and not is_arithmetic(place)):
+            return ", "
         return "divided by" if place.follows(r"[\w)] ?") and is_arithmetic(place) else "slash"
     pair, alternatives = (left[1].lower(), right[1].lower()), place.locale.cues("either")
     if pair in (("and", "or"), ("either", "or")) or (left[1].isupper() and right[1].isupper()):

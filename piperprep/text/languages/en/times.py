@@ -2,7 +2,7 @@
 
 from piperprep.text.forms.finding import Said, guess
 from piperprep.text.forms.locale import Locale
-from piperprep.text.forms.numbers import parse_number
+from piperprep.text.forms.numbers import Number, parse_number
 from piperprep.text.forms.place import Place
 from piperprep.text.forms.times import Duration, Time, duration_rule, time_rules
 from piperprep.text.languages.en import numerals
@@ -29,6 +29,8 @@ def _time(time: Time, place: Place) -> Said:
 
 
 def _dotted_time(time: Time, place: Place) -> Said:
+    if place.previous == "the" and place.precedes(r" (?:train|express|bus|(?:from|to) \p{Lu})"):
+        return _clock(time, place)
     is_round = time.minute is not None and time.minute % 5 == 0
     is_measure = place.next and not place.is_before("function") and not place.is_before("when")
     if not is_round or not time.hour or is_measure or counts_things(place):
@@ -49,10 +51,28 @@ def _clock(time: Time, place: Place) -> str:
         words += f" {numerals.two_digits(time.minute)}"
     elif not time.period and not place.precedes(r"(?i) (?:o'clock|noon|midnight)"):
         words += " o'clock" if 1 <= time.hour <= 12 else " hundred"
+        # Alone, "twenty-three hundred" would be heard as a count.
+        is_alone = not (time.zone or place.is_after("clock") or _is_in_range(place))
+        words += " hours" if time.hour > 12 and is_alone else ""
         words = "midnight" if time.hour in (0, 24) else words
     if time.second.strip("0."):
         words += f" and {_length(place.locale, '', '', time.second)}"
     return words
+
+
+def _is_in_range(place: Place) -> bool:
+    link = r"(?: ?[-–] ?|,? (?:to|or|and) |, )"
+    return bool(place.follows(rf":\d\d{link}") or place.precedes(rf"{link}\d+:| h(?:ou)?rs"))
+
+
+def military_time(number: Number, place: Place) -> str:
+    """Say the digits before "hours" if they are a time of day, as in "0630" and "at 1400"."""
+    hour, minute = divmod(number.value, 100)
+    if len(number.whole) != 4 or not number.is_bare or hour > 24 or minute > 59:
+        return ""
+    if hour > 9 and place.previous.lower() not in ("at", "until", "till"):
+        return ""
+    return f"{numerals.two_digits(hour)} {numerals.two_digits(minute) if minute else 'hundred'}"
 
 
 def _duration(duration: Duration, place: Place) -> str:

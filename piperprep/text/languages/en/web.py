@@ -19,7 +19,9 @@ def _address(runs: tuple[str, ...], place: Place) -> str:
     locale, words = place.locale, []
     for before, run in zip(("", *runs), runs, strict=False):
         if run.isdecimal():
-            is_label = len(run) in (1, 2, 4)
+            is_label = len(run) <= 2 or (
+                len(run) == 4 and (run[:2] in ("19", "20") or run[2:] == "00")
+            )
             words.append(numerals.label(run, locale) if is_label else numerals.digits(run))
         elif not run.isalpha():
             words.append(_MARKS.get(run) or locale.table("symbols").get(run, ("",))[0])

@@ -30,6 +30,5 @@ def build(tag: str) -> Language:
         *letters.rules(locale),
         *symbols.rules(locale),
     ]
-    return Language(
-        tag, [in_script_of_text(rule, locale) for rule in rules], "。", split_words, punctuate
-    )
+    in_script = [in_script_of_text(rule, locale) for rule in rules]
+    return Language(tag, in_script, "。", split_words, punctuate=punctuate)

@@ -1,0 +1,51 @@
+"""Stammers, hums and odd plurals, whose letters espeak-ng would spell."""
+
+from piperprep.text.forms.finding import Said, as_written, form_rule
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.place import Place
+from piperprep.text.rules import Rule, compiled
+
+_SOUNDS = {
+    r"s+h{2,}|s{2,}h|sh(?=!)": "shush",
+    r"m+-?hm+": "um-hum",
+    r"hm|h+m{3,}|m{3,}|(?-i:Mm)": "hmm",
+    r"br{2,}": "burr",
+    r"gr{2,}": "gurr",
+}
+
+
+def rules(locale: Locale) -> list[Rule]:
+    stammer = r"(?i)(?<![\w'])(?<!\w\w\w-)([cstw]h|[b-df-hj-np-tv-z])(?=(?:-\1){1,4}\p{L})"
+    sound = rf"\b(?!\p{{Lu}}{{2}})(?i:{'|'.join(_SOUNDS)})\b"
+    has_sound = r"\b(?:[Ss][sh]+\b|[Hh]m|[Mm][hm]|[BbGg]rr)"
+    letters = r"(?<![\w'.-])[B-HJ-LN-TV-Z]s\b(?!\.? ?\d)"
+    return [
+        form_rule(name, "informal", pattern, as_written, say, locale, needs=needs)
+        for name, pattern, say, needs in [
+            ("stammer", stammer, _stammer, r"-(?<=\b\p{L}[Hh]?-)"),
+            ("sound", sound, _sound, has_sound),
+            ("plural", r"\b\p{L}{3,30}\(e?s\)", _optional_plural, r"s\)"),
+            ("plural", letters, lambda written, _: f"{written[0]}'s", r"\p{Lu}s\b"),
+        ]
+    ]
+
+
+def _stammer(sound: str, place: Place) -> Said:
+    """Tell "w-what" from "T-test" by the word."""
+    word = place.precedes(r"(?:-\p{L}{1,2}(?=-))*-(\p{L}+)")
+    cues = place.locale.cues
+    if not word or not any(word[1].lower() in cues(c) for c in ("opener", "function", "stammered")):
+        return None
+    said = f"{ {'c': 'k', 'wh': 'w', 'q': 'k'}.get(sound.lower(), sound.lower()) }uh"
+    return said.capitalize() if sound[0].isupper() else said
+
+
+def _sound(written: str, place: Place) -> Said:
+    if place.follows(r"\d ?") or place.next:
+        return None
+    said = next((s for p, s in _SOUNDS.items() if compiled(f"(?i){p}").fullmatch(written)), "shush")
+    return said.capitalize() if written[0].isupper() else said
+
+
+def _optional_plural(written: str, _: Place) -> str:
+    return written.replace("(", "").removesuffix(")")

@@ -1,0 +1,74 @@
+"""Technical notation: subsections, list letters, powers, grades and star ratings."""
+
+import unicodedata
+
+from piperprep.text.forms.finding import END, START, Said, as_written, form_rule
+from piperprep.text.forms.locale import Locale
+from piperprep.text.forms.numbers import parse_number
+from piperprep.text.forms.place import Place
+from piperprep.text.forms.romans import roman_value
+from piperprep.text.languages.en import numerals
+from piperprep.text.languages.en.letters import spelled
+from piperprep.text.rules import Rule
+
+_PART = r"\((?:\p{L}|\d\d?|[ivx]{2,4})\)"
+_RAISED = "[⁰¹²³⁴-⁹]"
+
+
+def rules(locale: Locale) -> list[Rule]:
+    subsection = rf"(?<=\d\p{{Lu}}?)(?:{_PART}){{1,6}}(?![- ]?\d{{3}})"
+    small_a = r"\ba\b(?:(?<=(?<!\S)\(?a)(?=\))|(?= ?[=+²³])|(?<=[=+] ?a)(?! \p{L}{2}|['-]))"
+    power = rf"(?:(?<=[\d)]|\b\p{{L}})⁻?{_RAISED}{{1,3}}(?<![^⁰¹²³⁴-⁹⁻][²³]))(?!{_RAISED})"
+    exponent = rf"(?<={START}\d(?:\.\d{{1,20}})?)(?:e[-−+]?|(?<=\.\d+)E[-−+]?)\d\d?{END}"
+    grade = r"(?<=\p{Ll},? )(?:[A-DO]|AB|AAA?|BBB?)[-−+](?=[,.;)]|$| (?!(?:and|or) \p{Lu}-|\d))"
+    repeated = r"\((?<=\p{L} \()\p{Sc}?\d[\d,]{0,14}(?:\.00)?%?\)"
+    return [
+        form_rule(name, group, pattern, as_written, say, locale, needs=needs)
+        for name, group, pattern, say, needs in [
+            ("subsection", "codes", subsection, _subsection, r"\d\p{Lu}?\("),
+            ("letter A", "capitals", small_a, lambda *_: spelled("a"), r"a\)|[=+²³]"),
+            ("power", "symbols", power, _power, _RAISED),
+            ("power", "symbols", exponent, _exponent, r"\d[eE][-−+]?\d"),
+            ("grade", "symbols", grade, _grade, r"[A-DO][-−+]"),
+            ("repeat", "numbers", repeated, _repeated, r"\(\p{Sc}?\d"),
+            ("aperture", "codes", r"\bf/(?=\d)", lambda *_: "F", "f/"),
+            ("stars", "symbols", r"(?<=\b[1-7])\*(?= \p{L}{2})", lambda *_: "star", r"\d\*"),
+        ]
+    ]
+
+
+def _subsection(written: str, place: Place) -> str:
+    def say(part: str) -> str:
+        is_roman = len(part) > 1 or (part in "ivx" and not written.startswith(f"({part}"))
+        value = int(part) if part.isdecimal() else roman_value(part) if is_roman else None
+        return spelled(part) if value is None else numerals.cardinal(value, place.locale)
+
+    return " ".join(map(say, written[1:-1].split(")(")))
+
+
+def _grade(written: str, place: Place) -> str:
+    is_blood = written[:-1] in ("O", "AB") or place.is_near("blood")
+    signs = ("negative", "positive") if is_blood else ("minus", "plus")
+    return f"{spelled(written[:-1])} {signs[written[-1] == '+']}"
+
+
+def _repeated(written: str, place: Place) -> Said:
+    """Say "thirty (30) days" once."""
+    value = int("".join(filter(str.isdecimal, written.partition(".")[0])))
+    words = numerals.cardinal(value, place.locale).replace("-", " ").replace(" and ", " ").split()
+    said = "[- ](?:and )?".join(words)
+    return "" if place.follows(rf"(?i)\b{said} (?:dollars? |pounds? |per ?cent )?") else None
+
+
+def _power(written: str, place: Place) -> Said:
+    if place.follows(r"\d ?\p{L}"):
+        return None  # A unit's power.
+    return _to_the_power(unicodedata.normalize("NFKC", written), place)
+
+
+def _exponent(written: str, place: Place) -> str:
+    return f"times ten {_to_the_power(written[1:].removeprefix('+'), place)}"
+
+
+def _to_the_power(exponent: str, place: Place) -> str:
+    return f"to the power of {numerals.number(parse_number(exponent, place.locale), place.locale)}"
