@@ -27,8 +27,6 @@ class Language:
     full_stop: str = "."
     split_words: Callable[[str], Sequence[str]] = list
     """Cuts a run of Han or kana into words."""
-    opens_with_capital: bool = False
-    """Whether a sentence that starts with digits or a symbol gets a capital in its reading."""
     punctuate: Callable[[Sequence[Word]], Sequence[Word]] | None = None
     """Gives a segment's spoken words the language's own marks, in place of plain ones."""
 

@@ -19,7 +19,7 @@ from piperprep.text.rules import Claim, Rule, find_claims, rule_groups
 from piperprep.text.script import Break, Change, Segment, Sentence, Word, join_spoken
 from piperprep.text.segments import split_segments
 from piperprep.text.sentences import split_sentences
-from piperprep.text.words import add_mark, capitalised, find_words
+from piperprep.text.words import add_mark, find_words
 
 if TYPE_CHECKING:
     from piperprep.text.lexicon.matching import Matcher
@@ -87,8 +87,6 @@ class Script:
             last: Break = "ellipsis" if final_mark(sentence[-1].spoken) == "..." else "sentence"
             if sentence[-1] is words[-1]:
                 last = "line" if block.kind == "line" else "paragraph"
-            if self.language.opens_with_capital:
-                sentence[0] = capitalised(sentence[0])
             segments = split_segments(sentence, last, conjunctions)
             if punctuate := self.language.punctuate:
                 segments = [Segment(tuple(punctuate(s.words)), s.break_) for s in segments]

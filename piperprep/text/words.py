@@ -18,7 +18,6 @@ from piperprep.text.tokens import Phrase, phrases
 _HEAVIEST_WORD = 150
 _LONGEST_MARKS = 12
 _OPENING = regex.compile(r"[\p{Ps}«‹“‘„¿¡]+")
-_SMALL_START = regex.compile(r"[^\p{L}\p{N}]*+\p{Ll}")
 _HEAVY_CHARACTER = regex.compile(rf"[\p{{N}}\p{{S}}&%#@/]|(?P<letter>{UNSPACED_LETTER})")
 
 
@@ -81,14 +80,6 @@ def add_mark(words: list[Word], mark: str) -> None:
     last = next((i for i in reversed(range(len(words))) if words[i].spoken), None)
     if last is not None:
         words[last] = replace(words[last], spoken=tidy(words[last].spoken + mark))
-
-
-def capitalised(word: Word) -> Word:
-    """Start the reading with a capital, unless the word is written with a small letter."""
-    first = _SMALL_START.match(word.spoken)
-    if not first or _SMALL_START.match(word.text):
-        return word
-    return replace(word, spoken=first[0].upper() + word.spoken[first.end() :])
 
 
 def _shown_tokens(written: str, phrase: Phrase) -> list[tuple[str, Span]]:

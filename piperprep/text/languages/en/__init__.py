@@ -49,4 +49,4 @@ def build(tag: str) -> Language:
         *symbols.rules(locale),
         *capitals.rules(locale),
     ]
-    return Language(tag, rules, opens_with_capital=True)
+    return Language(tag, rules)

@@ -1,25 +1,34 @@
 """Acronyms, words merely written in capitals, and the letter A."""
 
 from piperprep.text.forms.capitals import Capitals, capitals_rule
-from piperprep.text.forms.finding import Said, as_written, form_rule, guess
+from piperprep.text.forms.finding import Said, as_written, form_rule, guess, one_of
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.en.letters import is_pronounceable, spelled
+from piperprep.text.phonetic import phonetic
 from piperprep.text.rules import Rule
 
 
 def rules(locale: Locale) -> list[Rule]:
     letter_a = r"\bA\b(?![-.,;:?!]|'\w|$)"
+    sounded = [written for written, row in locale.table("acronyms").items() if len(row) > 1]
+    acronym = rf"\b{one_of(sounded)}\b"
+    has_acronym = rf"\p{{Lu}}{{3}}|{one_of(w for w in sounded if not w.isupper())}"
     return [
+        form_rule("acronym", "capitals", acronym, as_written, _sounded, locale, needs=has_acronym),
         capitals_rule(locale, _capitals),
         form_rule("letter A", "capitals", letter_a, as_written, _letter_a, locale, needs=r"A\b"),
     ]
 
 
+def _sounded(written: str, place: Place) -> Said:
+    return phonetic(*place.locale.table("acronyms")[written])
+
+
 def _capitals(capitals: Capitals, place: Place) -> Said:
     letters, suffix, locale = capitals.letters, capitals.suffix.lower(), place.locale
-    if respelled := locale.table("acronyms").get(letters):
-        return respelled[0] + suffix
+    if known := locale.table("acronyms").get(letters):
+        return known[0] + suffix
     word = place.written.capitalize() if place.opens_sentence else place.written.lower()
     # Dots would take the stress off a last "I's".
     by_letter = "-".join(letters) + "'s" if suffix else spelled(letters)

@@ -20,7 +20,7 @@ def rules(locale: Locale) -> list[Rule]:
     has_sound = r"\b(?:[Ss][sh]+\b|[Hh]m|[Mm][hm]|[BbGg]rr)"
     letters = r"(?<![\w'.-])[B-HJ-LN-TV-Z]s\b(?!\.? ?\d)"
     return [
-        form_rule(name, "informal", pattern, as_written, say, locale, needs=needs)
+        form_rule(name, "abbreviations", pattern, as_written, say, locale, needs=needs)
         for name, pattern, say, needs in [
             ("stammer", stammer, _stammer, r"-(?<=\b\p{L}[Hh]?-)"),
             ("sound", sound, _sound, has_sound),

@@ -52,7 +52,7 @@ def _price(price: Price, place: Place) -> Said:
     change = f"{numerals.cardinal(cents, locale)} {minor[not (cents == 1 or is_adjective)]}"
     if not amount.value:
         return numerals.SIGNS[amount.sign] + change
-    return f"{words} {change}" if one == "pound" else f"{words} and {change}"
+    return f"{words} and {change}"
 
 
 def _suffixed(written: str, place: Place) -> str:
