@@ -91,7 +91,10 @@ def _joints_beside_unspaced_text(written: str) -> Iterator[int]:
     open_quotes: set[str] = set()
     for stretch in _STRETCH.finditer(written):
         start, end = stretch.span("marks")
-        is_joint = _UNSPACED.search(written, max(start - 1, 0), end + 1)
+        # Chinese shares these two marks with other languages, and closes with them.
+        is_joint = _UNSPACED.search(written, max(start - 1, 0), end + 1) or any(
+            mark in stretch["marks"] for mark in "…”"
+        )
         cut = end
         for index in range(start, end):
             # Between Latin letters a single quote is an apostrophe.

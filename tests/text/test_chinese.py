@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from unicode_rbnf import RbnfEngine
 
@@ -89,5 +89,6 @@ MARKED = [*"好书 ，。！？、；：”》）…", "“好", "《书", "（�
 
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from(MARKED), max_size=10).map("".join))
+@example("OK …OK")
 def test_no_word_and_so_no_caption_line_begins_with_a_closing_mark(text):
     assert [w for w in words(f"他{text}") if (w.before + w.text)[0] in "，。！？、；：”》）…"] == []
