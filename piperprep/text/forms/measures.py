@@ -41,8 +41,8 @@ def measure_rule(
     # has no slash.
     unit = rf"(?P<unit>{one_of(units)})(?P<power>\^?[23]|[²³]|)(?:{END}|(?<=[%.°]))"
     pattern = (
-        rf"(?P<amount>{quantity_pattern(locale)})(?: (?P<scale>{one_of(scales)}))?(?P<gap>[ -]?)"
-        rf"(?:(?(unit)/){unit}){{1,3}}"
+        rf"(?P<amount>{quantity_pattern(locale)})(?: (?P<scale>{one_of(scales)}){END})?"
+        rf"(?P<gap>[ -]?)(?:(?(unit)/){unit}){{1,3}}"
     )
     needs = rf"{ANY_DIGIT}[ -]?[\p{{L}}%‰°℃℉′″]"
     return form_rule("measure", "units", pattern, parse, say, locale, needs=needs)
