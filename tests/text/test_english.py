@@ -10,6 +10,7 @@ from piper.phonemize_espeak import EspeakPhonemizer
 from piperprep import prepare
 from piperprep.text.forms.locale import Locale
 from piperprep.text.languages.en import numerals
+from piperprep.text.rules import GROUPS
 
 HERE = Path(__file__).parent
 CASES = [
@@ -103,3 +104,7 @@ def test_no_digit_is_left_to_espeak(text):
 
 def test_a_number_too_long_for_a_name_is_said_digit_by_digit():
     assert re.findall(r"\w+", prepare("7" * 5000).spoken) == ["seven"] * 5000
+
+
+def test_every_rule_is_in_a_group_that_can_be_switched_off():
+    assert {rule.group for rule in prepare("").rules} <= set(GROUPS)

@@ -1,13 +1,15 @@
-"""Puts the chosen readings and the American forms into espeak-ng's sounds."""
+"""Puts chosen readings, American forms and drawn-out words into espeak-ng's sounds."""
 
 from collections.abc import Iterator, Sequence
 
 from piperprep.phonemes.english.accent import Accent
 from piperprep.phonemes.english.american import american_forms
+from piperprep.phonemes.english.drawn_out import DRAWN_OUT, usual_spelling
 from piperprep.phonemes.english.heteronyms import choose
 from piperprep.phonemes.english.readings import readings
 from piperprep.phonemes.english.symbols import replace_part, replace_word, with_s
 from piperprep.phonemes.english.tokens import POSSESSIVE, Token, letter_runs, tokenise
+from piperprep.phonemes.espeak import clauses
 
 
 def pronounce(
@@ -22,10 +24,10 @@ def pronounce(
         return {}
     forms = american_forms() if accent is Accent.AMERICAN_IN_BRITISH_SYMBOLS else {}
     runs = letter_runs(words)
+    changed = dict(_drawn_out(words, sounds, espeak_voice))
     if readings().keys().isdisjoint(runs) and forms.keys().isdisjoint(runs):
-        return {}
+        return changed
     tokens = tokenise(words)
-    changed: dict[int, str] = {}
     for at, new, known in _corrections(tokens, accent, forms):
         index = tokens[at].word
         if not (sound := changed.get(index, sounds[index])):
@@ -42,6 +44,17 @@ def pronounce(
         else:
             changed[index] = replace_word(sound, new)
     return {index: sound for index, sound in changed.items() if sound != sounds[index]}
+
+
+def _drawn_out(
+    words: Sequence[str], sounds: Sequence[str], espeak_voice: str
+) -> Iterator[tuple[int, str]]:
+    if not DRAWN_OUT.search(" ".join(words).lower()):
+        return
+    for index, word in enumerate(words):
+        runs = letter_runs([word])
+        if sounds[index] and len(runs) == 1 and (usual := usual_spelling(runs[0])):
+            yield index, "".join(ipa for ipa, _ in clauses(usual, espeak_voice))
 
 
 def _corrections(

@@ -33,7 +33,7 @@ KINDS = {
     "before name": Kind(lambda place: place.is_before_name, "never"),
     "before number": Kind(
         lambda place: place.precedes(
-            r" ?(?:[#§]?[\d\p{Sc}]|\p{Lu}{1,2}\d|[IVXL]+\b(?! \p{Ll})|[ivx]{2,}\b)"
+            r" ?(?:[#§+]?[\d\p{Sc}]|\p{Lu}{1,2}\d|[IVXL]+\b(?! \p{Ll})|[ivx]{2,}\b)"
         ),
         "never",
     ),

@@ -70,7 +70,7 @@ def number_pattern(locale: Locale) -> str:
 def quantity_pattern(locale: Locale) -> str:
     """Return a pattern, with no groups, for a number or a simple fraction, with any sign."""
     fraction = rf"(?:\d{{1,4}}[ -])?\d\d?[/⁄]\d\d?(?![\d/])|(?:\d{{1,4}} ?)?{FRACTION_SIGN}"
-    return rf"{SIGN}?{NUMBER_START}(?:(?<!/)(?:{fraction})|{number_pattern(locale)})"
+    return rf"{SIGN}?{NUMBER_START}(?:(?<!\d/)(?:{fraction})|{number_pattern(locale)})"
 
 
 def parse_number(written: str, locale: Locale) -> Number:

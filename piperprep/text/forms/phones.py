@@ -26,7 +26,7 @@ def phone_rule(locale: Locale, shapes: Collection[tuple[int, ...]], say: Wording
         shape = tuple(map(len, phone.groups))
         is_long = sum(shape) >= 9
         is_decimal = len(shape) == 2 and "." in place.written
-        is_round = phone.groups[-1].endswith("000")
+        is_round = phone.groups[-1].endswith("000") and set(shape[1:]) <= {3}
         is_phone = not is_decimal and (
             shape in shapes
             or (phone.is_international and not is_round)

@@ -60,7 +60,8 @@ def _use(place: Place, rulers: Collection[str]) -> tuple[Use, str]:
     if word and not word[2] and word[1][0].isupper() and word[1].title() in rulers:
         return "ruler", word[1]
     if place.written != "I":
-        listed = place.follows(r"(\p{L}+)\.? (?:[IVXLivxl]+(?:, |[-–]|,? \p{Ll}{1,3} )){1,6}")
-        if listed and listed[1].lower() in place.locale.cues("numbered"):
+        listed = place.follows(r"(\p{L}+)(\.?) (?:[IVXLivxl]+(?:, |[-–]|,? \p{Ll}{1,3} )){1,6}")
+        cues = place.locale.cues("numbered")
+        if listed and (listed[1].lower() in cues or listed[1].lower() + listed[2] in cues):
             return "label", listed[1]
     return "bare", ""

@@ -15,7 +15,7 @@ def _is_in_span(place: Place) -> bool:
     """Whether it is one of two days or months. Jan and May could be people, so take no "and"."""
     is_day = compiled(DAY).match(place.written)
     name, words = (DAY, "to|through|and|or|&") if is_day else (MONTH, "to|through")
-    link = f"(?: ?[-–/] ?| (?:{words}) )"
+    link = f"(?: ?[-–/] ?| (?:{words}) {'|, ' * bool(is_day)})"
     return bool(place.precedes(rf"{link}{name}\b") or place.follows(rf"\b{name}\.?{link}"))
 
 
@@ -28,6 +28,11 @@ def _is_day(place: Place) -> bool:
 def _is_after_street_name(place: Place) -> bool:
     name = place.follows(r"\b(?:on|down|up|along|off|to|at|in) (?:the )?(\p{Lu}\p{Ll}+) ")
     return bool(name and name[1].lower() in place.locale.cues("street_name"))
+
+
+def _is_in_citation(place: Place) -> bool:
+    """Whether a number or another short form follows: "9th Cir. 1999", "Fed. R. Civ. P. 12"."""
+    return bool(place.precedes(r" (?:[§\d]|\p{Lu}\p{Ll}{0,4}\. ?[\p{Lu}\d§])"))
 
 
 _KINDS = KINDS | {
@@ -58,6 +63,8 @@ _KINDS = KINDS | {
     "after determiner": Kind(lambda place: place.is_after("determiner"), "opener"),
     "after street name": Kind(_is_after_street_name, "capital"),
     "in span": Kind(_is_in_span, "capital"),
+    "month": Kind(lambda place: place.is_after("month"), "capital"),
+    "in citation": Kind(_is_in_citation, "never"),
     "day": Kind(_is_day, "capital"),
 }
 
@@ -105,6 +112,10 @@ def _abbreviation(spoken: str, place: Place) -> Said:
         return "including"
     if spoken == "versus" and place.start == 0:
         return None
+    if spoken == "Street" and place.follows(r"\b(?:Mrs?\.?|Miss|Lord|Lady|Sir) \p{Lu}\p{Ll}+ "):
+        return "Saint"
+    if spoken == "section" and place.written == "s" and not place.precedes(r" \d+\(\w"):
+        return None
     if spoken == "Saint" and place.follows(r"\b(?:on|in|at|along|down) \p{Lu}\p{Ll}+ "):
         return spoken if place.is_after("before_saint") else guess(spoken, "Street")
     if spoken in ("kilometers", "kilograms") and place.previous.lower() in ("a", "one", "per"):
@@ -126,6 +137,9 @@ def _is_answer(place: Place) -> bool:
     if place.is_after("determiner") and place.previous not in ("her", "that", "this"):
         # "my no. is" and "the No 7 bus", against "a no."
         return not place.precedes(r" [\p{Ll}\d]") or place.written == "no"
+    if place.written in ("No", "NO") and place.previous.islower() and place.precedes(r" \d"):
+        is_stressed = place.written == "NO" and not place.precedes(r" \d+(?!-?\p{L}| \p{Ll}|\d)")
+        return is_stressed or place.is_after("says") or place.is_near("chemistry")
     if any(map(place.is_after, ("label", "serial", "numbered"))):
         return False
     is_named = place.previous[:1].isupper() or place.follows(r"\d,? ")

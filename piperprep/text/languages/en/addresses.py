@@ -15,7 +15,7 @@ _POINTS = {"N": "North", "S": "South", "E": "East", "W": "West"}
 
 def rules(locale: Locale) -> list[Rule]:
     british_or_canadian = r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d"
-    point = rf"{START}(?:[NS][EW]?|[EW]){END}\.?"
+    point = rf"{START}(?:NN[EW]|SS[EW]|E[NS]E|W[NS]W|[NS][EW]?|[EW]){END}\.?"
     freephone = rf"{START}1-8\d\d-(?=[\d-]*[A-Z])"
     state = rf"(?<=\p{{Ll}},? ){START}[A-Z]{{2}}{END}(?![-&/])"
     # The shared finder wants a capital on the street word, which short ones often lack.
@@ -24,7 +24,7 @@ def rules(locale: Locale) -> list[Rule]:
         r"(?=(?: \p{Lu}\p{L}*\.?){1,3} (?:st|rd|ave|dr|ln|blvd|hwy|pkwy|street|road|avenue)\b)"
     )
     return [
-        postcode_rule(locale, r"(?<=\p{L},? |: )\d{5}(?:-\d{4})?", r" \d{5}", _zip_code),
+        postcode_rule(locale, r"(?<=\p{L},? |: |D\.C\.,? )\d{5}(?:-\d{4})?", r" \d{5}", _zip_code),
         postcode_rule(locale, british_or_canadian, r"[A-Z\d] \d[A-Z]", say_code),
         phone_rule(locale, _PHONE_SHAPES, _phone),
         form_rule("phone", "phones", freephone, as_written, _freephone, locale, needs="1-8"),
@@ -37,7 +37,7 @@ def rules(locale: Locale) -> list[Rule]:
             as_written,
             _compass_point,
             locale,
-            needs=r"""[\d°'"′″] ?[NSEW]{1,2}\b| [NS][EW]\b""",
+            needs=r"""[\d°'"′″] ?[NSEW]{1,2}\b| [NSEW]?[NS][EW]\b""",
             ending="opener",
         ),
         form_rule("state", "addresses", state, as_written, _state, locale, needs=r" [A-Z]{2}\b"),
@@ -53,6 +53,8 @@ def _phone(phone: Phone, place: Place) -> Said:
             return None
     zero = "oh" if numerals.is_british(place.locale.tag) else "zero"
     groups = phone.groups
+    if phone.is_international and "(0)" in place.written:
+        groups = (groups[0], *groups[2:])  # That zero is not dialled from abroad.
     if len(groups) == 1 and len(groups[0]) == 10:
         groups = (groups[0][:3], groups[0][3:6], groups[0][6:])
     words = ", ".join("eight hundred" if g == "800" else numerals.digits(g, zero) for g in groups)
@@ -68,9 +70,9 @@ def _freephone(written: str, place: Place) -> Said:
 
 
 def _zip_code(runs: tuple[str, ...], place: Place) -> Said:
-    before = place.follows(r"(\p{L}+)[,:]? ")
+    before = place.follows(r"(D\.C\.|\p{L}+)[,:]? ")
     states = place.locale.table("states")
-    names = {name.split()[-1] for name, *_ in states.values()}
+    names = {"D.C.", *(name.split()[-1] for name, *_ in states.values())}
     if not before or not (before[1] in states or before[1] in names or place.is_near("zip")):
         return None
     return ", ".join(map(numerals.digits, runs))
@@ -79,6 +81,11 @@ def _zip_code(runs: tuple[str, ...], place: Place) -> Said:
 def _compass_point(written: str, place: Place) -> Said:
     letters = written.rstrip(".")
     name = "".join(_POINTS[letter] for letter in letters).capitalize()
+    if len(letters) == 3:
+        name = f"{_POINTS[letters[0]]}-{name[len(_POINTS[letters[0]]) :]}"
+    is_bearing = place.next == "of" or place.previous.lower() in ("wind", "winds")
+    if (is_bearing and len(letters) > 1) or place.follows(r"\b(?:I|US|SR|Route|Hwy)[- ]\d+ "):
+        return name
     if place.follows(r"""[°º] ?(?:[\d.]+['"′″] ?){0,2}"""):
         return name
     street = place.precedes(r"(?: (\p{Lu}\p{L}*|\d+\p{Ll}{2}|st\b|ave\b)){2,3}")

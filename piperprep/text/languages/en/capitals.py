@@ -80,7 +80,8 @@ def _is_word(letters: str, locale: Locale) -> bool:
 
 def _letter_a(_: str, place: Place) -> Said:
     """Tell the letter from the article, which has a capital only in a title or at a start."""
-    is_joined = place.precedes(r""" ?[&+/=]|[)"']""") or place.follows(r"[&+/]|\w-")
+    is_joined = place.precedes(r""" ?[&+/=]|[)"]""") or place.follows(r"[&+/]|\w-")
+    is_joined = is_joined or (place.follows("'") and place.precedes("'"))
     is_named = place.previous == "An" or place.is_after("letter") or place.is_after("numbered")
     if len(place.previous) > 1 and place.previous.isupper() and place.next.isupper():
         return "a"

@@ -33,6 +33,11 @@ def say_code(runs: tuple[str, ...], place: Place) -> str:
         return f"{_run(runs[0], place.locale)} times"
     if runs[1:] == ("d",) and runs[0][-1] in "23" and _is_old_ordinal(runs[0], place):
         return numerals.ordinal(int(runs[0]), place.locale)
+    if runs[::2] == ("S", "E") and len(runs) == 4 and len(runs[1]) == len(runs[3]) == 2:
+        season, episode = (numerals.cardinal(int(run), place.locale) for run in runs[1::2])
+        return f"season {season} episode {episode}"
+    if place.is_labelled("serial"):
+        runs = tuple(part for run in runs for part in (run if run.isdecimal() else [run]))
     words = [_run(run, place.locale) for run in runs]
     if runs[1:] in (("er",), ("ers",), ("ish",)):
         return words[0].removesuffix("e") + runs[1] if runs[1] != "ish" else f"{words[0]}-ish"

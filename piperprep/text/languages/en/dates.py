@@ -67,7 +67,7 @@ def period_rules(locale: Locale) -> list[Rule]:
     decade = rf"(?:(?<!\w)')?{START}(?<!\d[.,])(\d{{1,4}})(?:'?s|(?<=\d{{3}}0)(?:'?S| s)){END}"
     era = rf"{START}(?<!\d[.,])(?:(?<={_ERA} )(\d{{3,4}})(?![,.]?\d)|(\d{{3,4}})(?= ?{_ERA}))"
     short_year = rf"(?<![\w.,?!])'(\d\d){END}(?!'|[.,:]\d)"
-    season = rf"(?<={START}(20[0-9]\d|1[89]99)[-–/])(0\d){_DONE}"
+    season = rf"(?<={START}(20[0-9]\d|1[89]99) ?[-–/] ?)(0\d){_DONE}"
     link = r",? (?:to|and|or|&|through) "
     other_day = (
         rf"{START}([12]?\d|3[01]){_DONE}"
@@ -80,7 +80,7 @@ def period_rules(locale: Locale) -> list[Rule]:
         for name, pattern, say, needs in [
             ("decade", decade, _decade, r"\d[' ]?[sS]\b"),
             ("year", short_year, _short_year, r"'\d"),
-            ("year", season, _season_end, r"\d[-–/]0"),
+            ("year", season, _season_end, r"\d ?[-–/] ?0"),
             ("date", other_day, _other_day, rf"\d{link}\d"),
             ("date", month_year, _month_and_year, r"/\d{4}"),
             ("date", r"(?<=\d{4}-\d\d-\d\d)T(?=\d\d:)", lambda *_: "at", r"\dT"),
@@ -95,18 +95,18 @@ def _date(date: Date, place: Place) -> Said:
         return None
     if date.month_name and not date.year and not date.is_day_first and _counts(place):
         return None
-    spoken = _say_date(date, place)
+    spoken = say_date(date, place)
     if date.is_ambiguous and date.day:
-        return guess(spoken, _say_date(replace(date, month=date.day, day=date.month), place))
+        return guess(spoken, say_date(replace(date, month=date.day, day=date.month), place))
     return spoken
 
 
 def _short_date(date: Date, place: Place) -> Said:
     """Read "Jan-15", which a spreadsheet may mean as a month and a year."""
-    spoken = _say_date(date, place)
+    spoken = say_date(date, place)
     if date.is_day_first or not date.day or date.day < 10:
         return spoken
-    return guess(spoken, _say_date(Date(date.month, year=f"20{date.day}"), place))
+    return guess(spoken, say_date(Date(date.month, year=f"20{date.day}"), place))
 
 
 def _is_verb(date: Date, place: Place) -> bool:
@@ -121,7 +121,7 @@ def _counts(place: Place) -> bool:
     return place.previous.lower() in ("in", "last") and counts_things(place)
 
 
-def _say_date(date: Date, place: Place) -> str:
+def say_date(date: Date, place: Place) -> str:
     locale = place.locale
     month = table("en", "months")[date.month - 1][0]
     year = numerals.label(date.year, locale) if date.year else ""
@@ -142,6 +142,8 @@ def _decade(groups: tuple[str, ...], place: Place) -> Said:
     if "'s" in place.written and not digits.endswith("0"):
         return f"{words}'s"
     decade = numerals.plural(words)
+    if digits in ("100", "1000") and not place.is_after("decade"):
+        return decade.removeprefix("one ")
     is_plural = "'" in place.written or place.follows(r"\p{Lu}-")
     if len(digits) == 4 or is_plural or place.is_after("decade"):
         return "two thousands" if digits == "00" else decade
@@ -163,7 +165,7 @@ def _other_day(groups: tuple[str, ...], place: Place) -> Said:
 
 
 def _month_and_year(groups: tuple[str, ...], place: Place) -> str:
-    return _say_date(Date(int(groups[0]), year=groups[1]), place)
+    return say_date(Date(int(groups[0]), year=groups[1]), place)
 
 
 def _short_year(groups: tuple[str, ...], place: Place) -> Said:

@@ -4,34 +4,43 @@ from piperprep.text.forms.finding import Said, as_written, form_rule, guess
 from piperprep.text.forms.links import Link, is_arithmetic, link_rule
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
+from piperprep.text.languages.en.dates import MONTH
 from piperprep.text.languages.en.numerals import is_british
 from piperprep.text.rules import Rule
 
 _OPERATORS = {"-": "minus", "x": "times", "*": "times", "/": "divided by", ":": "to"}
+# What stands on either side of a dash that can only mean "to", and a cheap sign of it.
+_DATED = rf"\d\d?(?:st|nd|rd|th)? {MONTH}"
+_SPANS = (
+    (r"\p{Sc}[\d.,]+ ?\p{L}{1,8}", r"\p{Sc}\d", r"[-–]\p{Sc}"),
+    (r"\(\w{1,4}\)", r"\(\w{1,4}\)", r"\)[-–]\("),
+    (r"B\.?C\.? ?", r" ?A\.?D\b", r"[-–] ?A\.?D"),
+    (rf"{_DATED}\.?(?: \d{{4}})? ?", rf" ?{_DATED}", r"[-–] ?\d\d?\w{0,2} \p{Lu}"),
+    (r"\b(?i:noon|midnight) ?", r" ?\d\d?(?::\d\d| ?[ap]\.?m\b)", r"[nt] ?[-–] ?\d"),
+    (r"(?:\d|\d ?[ap]\.?m\.?) ?", r" ?(?:noon|midnight)\b", r"[-–] ?(?:noon|midn)"),
+)
 
 
 def rules(locale: Locale) -> list[Rule]:
     between_names = r"[-–](?= ?(?:\p{Lu}\p{Ll}{2}|present\b))(?<=[\w.] ?.)"
+    has_names = r"[-–] ?(?:[ADFJMNOSTW][a-z]{2}|present)"
     suspended = r"(?<=\d)-(?=,? (?:to|and|or) |, \d)"  # "18- to 24-year-olds"
-    needs = r"[-–] ?(?:[ADFJMNOSTW][a-z]{2}|present)"
-    priced = r"[-–](?=\p{Sc}\d)(?<=\p{Sc}[\d.,]+ ?\p{L}{1,8}.)"  # "$5K-$10K"
-    eras = r"[-–](?= ?A\.?D\b)(?<=B\.?C\.? ?.)"
+    romans = r"[-–](?=[IVXLivxl]+\b)(?<=\b[IVXLivxl]+.)"
     return [
-        form_rule(
-            "span",
-            "ranges",
-            f"{priced}|{eras}",
-            as_written,
-            lambda *_: "to",
-            locale,
-            needs=r"[-–] ?(?:\p{Sc}|A\.?D)",
+        *(
+            Rule("span", "ranges", rf"[-–](?={right})(?<={left}.)", lambda _: " to ", needs)
+            for left, right, needs in _SPANS
         ),
         link_rule(locale, _link),
-        form_rule(
-            "hyphen", "ranges", suspended, as_written, lambda *_: "", locale, needs=r"\d-[ ,]"
-        ),
-        form_rule("span", "ranges", between_names, as_written, _span, locale, needs=needs),
+        Rule("hyphen", "ranges", suspended, lambda _: "", needs=r"\d-[ ,]"),
+        form_rule("span", "ranges", between_names, as_written, _span, locale, needs=has_names),
+        form_rule("span", "ranges", romans, as_written, _roman_span, locale, needs=romans),
     ]
+
+
+def _roman_span(_: str, place: Place) -> Said:
+    word = place.follows(r"(\p{L}+\.?) \p{L}+")
+    return "to" if word and word[1].lower() in place.locale.cues("numbered") else None
 
 
 def _link(link: Link, place: Place) -> Said:
@@ -62,6 +71,8 @@ def _link(link: Link, place: Place) -> Said:
 def _slash(link: Link, place: Place) -> Said:
     if _is_years(link):
         return "to"
+    if (link.left, link.right) in (("24", "7"), ("7", "365")):
+        return " "
     if link.is_spaced or place.precedes(r"\d+ ?mm ?Hg"):
         return "over"
     if link.right in ("5", "10") and "." in link.left:
@@ -82,7 +93,7 @@ def _dash(link: Link, place: Place) -> Said:
         return " " if not link.is_spaced else None
     if place.precedes(r"\d+-\p{L}+-(?:\p{L}-|\d)") or _is_set(link, place):
         return " "
-    is_code = place.follows(r"\d[a-f]|\b(?:ISO|IEC|EN|BS) \d+")
+    is_code = place.follows(r"\d[a-f]|\b(?:ISO|IEC|EN|BS|Boeing|Airbus) \d+")
     is_result = place.follows(r"\p{Lu}\p{L}+ \d") and place.precedes(r"\d \p{Lu}")
     if not link.is_spaced and (is_code or (is_result and is_british(place.locale.tag))):
         return " "
@@ -91,6 +102,9 @@ def _dash(link: Link, place: Place) -> Said:
     if f"{link.left}-{link.right}" in ("50-50", "24-7", "20-20", "9-11") and not link.is_spaced:
         return None if link.left != "9" or not place.precedes(r"11 \p{Ll}+s\b") else "to"
     to = "and" if place.follows(r"(?i)between \S+(?: ?[ap]\.?m\.?)? ?") else "to"
+    score = Place(place.text, place.start, place.end + len(link.right), place.locale)
+    if len(link.right) == 1 < len(link.left) and score.is_near("cricket"):
+        return "for"
     if not link.has_suffix and len(link.left) <= 2 and place.is_near("score"):
         return " " if is_british(place.locale.tag) and not place.next.endswith("s") else "to"
     if not link.is_spaced or link.has_suffix:

@@ -73,6 +73,10 @@ def _is_unit(measure: Measure, place: Place) -> bool:
         return _is_stone(measure, place)
     if symbol in ("c.", "T.", "t."):  # In a recipe.
         return bool(measure.gap and place.next.islower()) and measure.amount.value < 10
+    if symbol == "ac":
+        return bool(measure.gap)  # Not "802.11ac".
+    if symbol == "bp":
+        return not place.is_near("genes")
     if symbol == "pc":
         return numerals.is_british(place.locale.tag) and not describes_noun(place)
     if len(symbol.rstrip(".")) > 1:
@@ -177,7 +181,7 @@ def _tick(match: Match, place: Place) -> Said:
         if is_open or not place.next.islower() or place.is_before("function"):
             return None
         names = ("inch", "inches") if mark == '"' else ("foot", "feet")
-    is_adjective = place.next and not (
+    is_adjective = place.next not in ("", "x") and not (
         place.is_before("function") or place.is_before("after_amount")
     )
     is_one = amount.is_one or is_adjective or (amount.fraction and not amount.whole)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from piperprep.text.forms.finding import START, Said, as_written, form_rule
+from piperprep.text.forms.finding import START, Said, as_written, form_rule, one_of
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.money import Price, money_rules
 from piperprep.text.forms.numbers import parse_number
@@ -10,6 +10,8 @@ from piperprep.text.forms.place import Place
 from piperprep.text.languages.en import numerals
 from piperprep.text.languages.en.nouns import describes_noun
 from piperprep.text.rules import Match, Rule
+
+_RATES = {"pp": "per person", "pw": "per week", "pa": "per annum", "pcm": "per calendar month"}
 
 
 def rules(locale: Locale) -> list[Rule]:
@@ -19,11 +21,18 @@ def rules(locale: Locale) -> list[Rule]:
         r"|[12]0(?=s\.,? \p{Ll})(?<!(?:the|her|his|my|their|early|late) ..))s\b\.?"
         r"|(?P<pence>1?\d)d\.|(?P<pence>\d\d?)p\b)"
     )
-    # Old books write "500l." for pounds, and petrol is priced in tenths of a penny.
-    suffixed = rf"{START}(?<![.,])(?:\d[\d,]{{1,9}}l\.(?=[,;]| \p{{Ll}})|\d{{1,3}}\.\dp\b)"
+    # Old books write "500l." or "L5,000" for pounds, and petrol is priced in tenths of a penny.
+    suffixed = (
+        rf"{START}(?<![.,])(?:\d[\d,]{{1,9}}l\.(?=[,;]| \p{{Ll}})|\d{{1,3}}\.\dp\b"
+        r"|L\d{1,3}(?:,\d{3}){1,4}\b)"
+    )
+    loss = r"([$£€])\((\d[\d,]{0,18}(?:\.\d{1,4})?)\)(?: ([mb]illion))?"
+    rate = rf"{one_of(_RATES)}\b(?<=\p{{Sc}}[\d.,]+k? ?\p{{L}}+)(?!\.? ?\d)"
     return [
         *money_rules(locale, locale.table("currencies"), locale.table("scales"), _price),
-        form_rule("price", "money", suffixed, as_written, _suffixed, locale, needs=r"\d[lp]\b"),
+        form_rule("price", "money", suffixed, as_written, _suffixed, locale, needs=r"\d[lp]\b|L\d"),
+        form_rule("price", "money", loss, lambda m: m, _loss, locale, needs=r"\p{Sc}\("),
+        Rule("rate", "money", rf"(?<!\p{{Ll}}){rate}", lambda m: _RATES[m[0]], needs=r"\p{Sc}"),
         form_rule("pence", "money", old_money, _coins, _say_coins, locale, needs=r"\d[sdp]\b"),
     ]
 
@@ -33,6 +42,10 @@ def _price(price: Price, place: Place) -> Said:
     one, many, *minor = locale.table("currencies")[price.currency]
     if price.currency.isalpha() and price.currency[0].islower() and place.written[0].isalpha():
         return None
+    if " Rs" in place.written and place.previous.lower() == "the":
+        return None  # "the 3 Rs"
+    if _shares_scale(price, place):
+        return numerals.number(price.amount, locale)
     scale = f" {locale.table('scales')[price.scale][0]}" if price.scale else ""
     is_adjective = describes_noun(place)
     amount, cents = price.amount, price.minor_units
@@ -55,8 +68,23 @@ def _price(price: Price, place: Place) -> Said:
     return f"{words} and {change}"
 
 
+def _shares_scale(price: Price, place: Place) -> bool:
+    """Tell "$2 to $3 billion", where both are billions, from "$900 to $3 billion"."""
+    other = place.precedes(r" (to|or|and) \p{Sc}(\d{1,3}(?:\.\d+)?) ?(\p{L}+)")
+    if not other or price.scale or price.up_to or other[3] not in place.locale.table("scales"):
+        return False
+    amount, is_paired = float(f"{price.amount.value}.{price.amount.decimals}"), other[1] != "and"
+    return amount < float(other[2]) <= amount * 10 and (is_paired or place.previous == "between")
+
+
+def _loss(match: Match, place: Place) -> Said:
+    """Accounts write a negative amount as "$(0.12)"."""
+    amount = parse_number(f"-{match[2]}", place.locale)
+    return _price(Price(amount, match[1], match[3] or ""), place)
+
+
 def _suffixed(written: str, place: Place) -> str:
-    amount = numerals.number(parse_number(written.rstrip("lp."), place.locale), place.locale)
+    amount = numerals.number(parse_number(written.strip("Llp."), place.locale), place.locale)
     return f"{amount} {'pence' if written.endswith('p') else 'pounds'}"
 
 
@@ -68,8 +96,10 @@ def _say_coins(coins: tuple[str, str], place: Place) -> Said:
     if place.previous[:1].isupper() and not coins[1] and place.previous.lower() != "at":
         return None  # "iPhone 6s."
     names = (("shilling", "shillings"), ("penny", "pence"))
-    return " and ".join(
+    said = " and ".join(
         f"{numerals.cardinal(int(count), place.locale)} {name[int(count) != 1]}"
         for count, name in zip(coins, names, strict=True)
         if count
     )
+    is_old = "d" in place.written and 1 < int(coins[1]) < 12
+    return said.replace(" pence", "pence") if is_old else said

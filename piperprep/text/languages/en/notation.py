@@ -31,6 +31,7 @@ def rules(locale: Locale) -> list[Rule]:
             ("power", "symbols", exponent, _exponent, r"\d[eE][-−+]?\d"),
             ("grade", "symbols", grade, _grade, r"[A-DO][-−+]"),
             ("repeat", "numbers", repeated, _repeated, r"\(\p{Sc}?\d"),
+            ("heart", "symbols", r"<3\b(?<=\b(?:I|[Ww]e) ..)", lambda *_: "love", "<3"),
             ("aperture", "codes", r"\bf/(?=\d)", lambda *_: "F", "f/"),
             ("stars", "symbols", r"(?<=\b[1-7])\*(?= \p{L}{2})", lambda *_: "star", r"\d\*"),
         ]

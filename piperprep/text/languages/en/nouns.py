@@ -19,6 +19,8 @@ def describes_noun(place: Place) -> bool:
     cues, noun = place.locale.cues, place.next.lower()
     if place.precedes(r"-(?!to\b)(?:an?-)?\p{L}{3}") and not place.precedes(r"-plus|-odd"):
         return True
+    if (held := place.precedes(r"\) (\p{Ll}+)")) and held[1].removesuffix("s") in cues("container"):
+        return bool(place.follows(r"\("))  # "1 (14 oz) can"
     if not noun or noun in cues("function") or noun in cues("after_amount"):
         return False
     if noun.endswith("ly") and noun not in cues("adjective"):

@@ -1,12 +1,14 @@
 """Bare numbers, which may be counts, years or labels; ordinals; and fractions."""
 
+from piperprep.text.forms.dates import Date
 from piperprep.text.forms.finding import Said, guess
 from piperprep.text.forms.fractions import fraction_rule
+from piperprep.text.forms.links import is_arithmetic
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.numbers import Number, Ordinal, number_rules, ordinal_rule
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.en import numerals
-from piperprep.text.languages.en.dates import DAY
+from piperprep.text.languages.en.dates import DAY, say_date
 from piperprep.text.languages.en.nouns import counts_things
 from piperprep.text.languages.en.times import military_time
 from piperprep.text.rules import Rule
@@ -41,6 +43,8 @@ def _number(number: Number, place: Place) -> Said:
         return numerals.label(written, locale)  # "401(k)", or a port.
     if len(written) > 4 and place.follows(r"\p{L}/"):
         return numerals.digits(written)  # In a path.
+    if len(written) > 4 and not written.endswith("00") and place.follows(r"(?<![\d,])\d\d?-"):
+        return numerals.digits(written)  # Too long to end a range.
     if written[0] == "0":
         return numerals.label(written, locale)
     if len(written) == 2:
@@ -50,6 +54,8 @@ def _number(number: Number, place: Place) -> Said:
     is_count = counts_things(place)
     if not is_count and (place.is_labelled("serial") or place.follows(r"S/N:? |\d{4},? x")):
         return numerals.digits(written)
+    if place.follows(r"\b(?:ends|ending) in ") and not is_count and number.value > 2100:
+        return numerals.digits(written)  # A card's last digits.
     if not is_count and (place.is_labelled("label") or place.follows(r"\b\p{Lu}{1,3}-")):
         return numerals.label(written, locale)
     if len(written) == 3 and place.previous.lower() in ("in", "year") and _stands_alone(place):
@@ -103,6 +109,21 @@ def _ordinal(ordinal: Ordinal, place: Place) -> str:
     return words[4:] if is_round and place.is_after("determiner") else words
 
 
+def _no_fraction(over: int, under: int, place: Place) -> str:
+    """Say "Windows 10/11" and "we leave 12/25": prose seldom has elevenths or twenty-fifths."""
+    locale, is_usual = place.locale, under < 11 or under in (12, 16, 32, 64, 100)
+    if is_usual or not place.previous or place.next == "of" or is_arithmetic(place):
+        return ""
+    if under == over + 1 and place.previous[0].isupper() and not place.is_after("opener"):
+        return f"{numerals.cardinal(over, locale)} or {numerals.cardinal(under, locale)}"
+    if place.is_after("count") or place.previous in ("is", "of", "by", "a", "an"):
+        return ""
+    is_date = locale.date_order == "MDY" and 1 <= over <= 12 < under <= 31
+    if is_date and (not place.next or place.is_before("function")):
+        return say_date(Date(over, under), place)
+    return ""
+
+
 def _fraction(number: Number, place: Place) -> Said:
     assert number.fraction
     locale, (over, under) = place.locale, number.fraction
@@ -111,6 +132,8 @@ def _fraction(number: Number, place: Place) -> Said:
     fraction = numerals.number(number, locale)
     if not number.whole and over == 1 and place.precedes(r"-\p{L}"):
         return fraction.removeprefix("one ")  # "½-inch cubes"
+    if place.written in ("1/2", "½") and place.next in ("a", "an", "the", "price", "off"):
+        return "half"
     if number.whole or number.sign or "/" not in place.written:
         return fraction
     if 1000 < over < 2100 and (under - over) % 100 == 1:
@@ -120,12 +143,14 @@ def _fraction(number: Number, place: Place) -> Said:
     if over > 20 and under < 10 and place.is_near("cricket"):
         return f"{numerals.cardinal(over, locale)} for {numerals.cardinal(under, locale)}"
     score = f"{numerals.cardinal(over, locale)} out of {numerals.cardinal(under, locale)}"
-    if over <= under and place.is_near("rating") and place.next != "of":
+    if over <= under and (place.is_near("rating") or over == under == 10) and place.next != "of":
         return score
     if under in (10, 100) and over <= under and (not place.next or counts_things(place)):
         return guess(score, fraction)
     if place.written[0] == "0" or "/0" in place.written:
         return None
+    if other := _no_fraction(over, under, place):
+        return guess(other, fraction)
     if over >= under and not place.precedes(r" ?[-+=*×]"):
         pair = f"{numerals.cardinal(over, locale)} {numerals.cardinal(under, locale)}"
         if over == under or over + under == 100:

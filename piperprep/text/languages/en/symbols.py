@@ -27,11 +27,11 @@ def _symbol(symbol: str, place: Place) -> Said:
             if place.previous.lower() == "copyright" or place.next.lower() == "copyright":
                 return ""
             return name if symbol == "©" or place.precedes(r" [12]\d{3}\b") else None
-        case "-" if place.follows(r"\p{L} ") and place.precedes(r"\d"):
+        case "-" if place.follows(r"\p{L} |\b(?:UTC|GMT)") and place.precedes(r"\d"):
             return name
         case ">" if place.follows(r"\p{L}{2} ") and place.precedes(r" \p{Lu}"):
             return ","  # A path through menus.
-        case "~" if place.follows(r"\d ?") and place.precedes(r" ?\d"):
+        case "~" if place.follows(r"\d(?:%|°[CF]?)? ?") and place.precedes(r" ?\+?\d"):
             return "to"
     return None if is_only_a_mark(symbol, place) else name
 
@@ -41,7 +41,7 @@ def _hash(place: Place) -> str:
         return "" if place.follows(r"(?i)\b(?:number|no\.) ") else "number"
     if place.follows(r"\b[A-G]"):
         return "sharp"
-    return "hashtag" if place.precedes(r"\p{L}++(?!#)") else "hash"
+    return "hashtag" if place.precedes(r"\p{L}++(?!#)") and not place.follows(r"\w") else "hash"
 
 
 def _slash(place: Place) -> str:
@@ -50,12 +50,14 @@ def _slash(place: Place) -> str:
         if place.follows(r"\p{Lu}{2} ") and place.precedes(r" \p{Lu}{2}"):
             return "slash"
         is_list = place.follows(r"\d(?:[- ]?\p{L}{2,}|°?[CFg])") and place.precedes(
-            r"\d+[-° ]?\p{L}|[Gg]as"
+            r"[\d¼-¾]+[-° ]?\p{L}|[Gg]as"
         )
         if is_list or (place.follows(" ") and place.precedes(" ") and not is_arithmetic(place)):
             return ", "
         return "divided by" if place.follows(r"[\w)] ?") and is_arithmetic(place) else "slash"
     pair, alternatives = (left[1].lower(), right[1].lower()), place.locale.cues("either")
+    if pair[1] == "gas" and place.precedes(r"\p{L}+ (?:[Mm]ark )?\d"):
+        return ", "
     if pair in (("and", "or"), ("either", "or")) or (left[1].isupper() and right[1].isupper()):
         return " "
     if pair[1] in place.locale.cues("per") and pair[0].endswith("s"):

@@ -7,8 +7,8 @@ from piperprep.text.languages.en import numerals
 from piperprep.text.languages.en.letters import is_pronounceable, spelled, word_or_letters
 from piperprep.text.rules import Rule
 
-_MARKS = {".": "dot", "-": "dash", "_": "underscore", ":": "colon", "?": "question mark"}
-_MARKS |= {"#": "hash", "~": "tilde"}
+MARKS = {".": "dot", "-": "dash", "_": "underscore", ":": "colon", "?": "question mark"}
+MARKS |= {"#": "hash", "~": "tilde"}
 
 
 def rules(locale: Locale) -> list[Rule]:
@@ -24,10 +24,10 @@ def _address(runs: tuple[str, ...], place: Place) -> str:
             )
             words.append(numerals.label(run, locale) if is_label else numerals.digits(run))
         elif not run.isalpha():
-            words.append(_MARKS.get(run) or locale.table("symbols").get(run, ("",))[0])
+            words.append(MARKS.get(run) or locale.table("symbols").get(run, ("",))[0])
         elif before == "." and len(run) == 2:
             words.append(run if run in ("co", "me") else spelled(run))  # A country.
-        elif len(run) == 2 and run.islower() and is_pronounceable(run):
+        elif len(run) == 2 and not run.isupper() and is_pronounceable(run):
             words.append(run)
         else:
             words.append(word_or_letters(run, locale))
