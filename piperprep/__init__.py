@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from piperprep.checking.explaining import explain as explain
     from piperprep.checking.findings import Finding as Finding
     from piperprep.checking.starter import write_starter as write_starter
-    from piperprep.cli.project import read_project as read_project
     from piperprep.documents.reading import read_document as read_document
     from piperprep.errors import PiperprepError as PiperprepError
     from piperprep.jobs.batch import record_batch as record_batch
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from piperprep.jobs.contents import open_book as open_book
     from piperprep.jobs.contents import read_cover as read_cover
     from piperprep.jobs.outputs import Outputs as Outputs
+    from piperprep.jobs.project import read_project as read_project
     from piperprep.jobs.reading import Reading as Reading
     from piperprep.jobs.studio import Machines as Machines
     from piperprep.jobs.tasks import Job as Job
@@ -61,7 +61,7 @@ _MODULES = {
     "read_cover": "jobs.contents",
     "read_document": "documents.reading",
     "read_lexicon": "text.lexicon.reading",
-    "read_project": "cli.project",
+    "read_project": "jobs.project",
     "read_word_file": "captions.word_file_reader",
     "record_batch": "jobs.batch",
     "record_book": "jobs.book",

@@ -8,7 +8,7 @@ from piperprep.documents.document import Document
 from piperprep.documents.traced import Span
 from piperprep.errors import SettingError
 
-Kind = Literal["unsayable", "dropped", "guess", "heteronym", "name", "word"]
+Kind = Literal["unsayable", "dropped", "guess", "heteronym", "disputed", "name", "word"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 """The gravest first."""
 
@@ -28,6 +28,8 @@ class Occurrence:
     span: Span
     context: str = ""
     """The words round it, where they decide the reading."""
+    phrase: str = ""
+    """The key of a lexicon's entry for this use alone."""
 
     @property
     def place(self) -> str:
@@ -46,7 +48,12 @@ class Finding:
     alternatives: tuple[Choice, ...] = ()
     cause: str = ""
     """Why it is not said, or which rule guessed."""
+    family: str = ""
+    """Such as "emoji" or "Greek script": a name for all that are like it."""
     occurrences: tuple[Occurrence, ...] = field(default=(), repr=False)
+
+
+Doubt = tuple[Finding, Occurrence]
 
 
 def kinds(names: str | Collection[str]) -> set[str]:

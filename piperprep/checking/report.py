@@ -21,7 +21,7 @@ def report_lines(findings: Sequence[Finding], *, every_place: bool = False) -> I
         times = f" ({count} times)" if count > 1 else ""
         said = f"{finding.kind}: {shown(finding.written)}{times}: {describe(finding)}"
         for occurrence in finding.occurrences[: count if every_place else 1]:
-            context = f' | "{shown(occurrence.context)}"' if occurrence.context else ""
+            context = f' | "{shown(occurrence.context).strip()}"' if occurrence.context else ""
             yield f"{occurrence.place}: {said}{context}"
 
 
@@ -40,6 +40,10 @@ def describe(finding: Finding) -> str:
         return shown(finding.cause, limit=400)
     if finding.kind in ("name", "word"):
         return f"said /{finding.reading.ipa}/" if finding.reading.ipa else "said as spelled"
+    if finding.kind == "disputed":
+        return f"said /{finding.reading.ipa}/; a dictionary has /{finding.alternatives[0].ipa}/"
+    if finding.kind == "heteronym" and finding.cause:
+        return f"{finding.cause}, as {_choice(finding.alternatives[0])} would be said"
     return f"said {_choice(finding.reading)}, not {' or '.join(map(_choice, finding.alternatives))}"
 
 
@@ -74,4 +78,5 @@ def _place(occurrence: Occurrence) -> dict[str, Any]:
         "column": int(column),
         "span": occurrence.span,
         "context": occurrence.context,
+        "phrase": occurrence.phrase,
     }

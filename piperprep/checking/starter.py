@@ -4,30 +4,40 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from piperprep.checking.findings import Choice, Finding
+from piperprep.checking.findings import KINDS, Choice, Finding
 from piperprep.checking.report import describe, shown
 from piperprep.errors import SettingError
 from piperprep.files import atomic
 from piperprep.text.lexicon.toml_format import FORMAT
 
 _HEAD = f"""\
-# Each name and rare word is given as it is said now. Correct those that are wrong, with /IPA/ or
-# with a respelling: Hermione = "her-my-oh-nee".
-# The lines that start with # hold another reading, or need one. An entry holds wherever its word
-# stands; for one use alone, put a phrase under [LANGUAGE.words] or a pattern under
-# [LANGUAGE.patterns].
+# This changes nothing until you take the # from the start of a line.
+# A reading is a respelling or IPA: Hermione = "her-MY-oh-nee" or "/hɜːˈmaɪəni/".
+# Braces mark the part of a phrase that is meant: "a {{lead}} pipe" = "led".
 format = {FORMAT}
 
-# What is right as it is, and need not be reported again, such as "bow".
-accept = []
-"""
+# When the mistakes are mended below, accept the rest, and `check` will not report it again.
+accept = ["""
+_HEADINGS = {
+    "unsayable": "The voice cannot say these. An empty reading leaves one out.",
+    "dropped": "These are not said.",
+    "guess": "A rule guessed. Each line gives one place the other reading.",
+    "heteronym": "Each line gives one place the other reading.",
+    "disputed": "Each line gives a dictionary's reading.",
+    "name": "Names, as they are said now.",
+    "word": "Rare words, as they are said now.",
+}
+_MOST_PLACES = 20
 
 
 def write_starter(findings: Sequence[Finding], path: Path | str) -> None:
-    """Write a lexicon that changes no reading until it is edited. It replaces no file."""
+    """Write a lexicon that changes nothing until it is edited. It replaces no file."""
     check_starter(path)
+    lines = [_HEAD, *_accepted(findings), "]"]
+    for code in dict.fromkeys(map(_code, findings)):
+        lines += ["", f"[{code}.words]", *_entries([f for f in findings if _code(f) == code])]
     with atomic(Path(path)) as temporary:
-        temporary.write_text("\n".join([_HEAD, *_lines(findings)]), "utf-8")
+        temporary.write_text("\n".join([*lines, ""]), "utf-8")
 
 
 def check_starter(path: Path | str) -> None:
@@ -37,30 +47,50 @@ def check_starter(path: Path | str) -> None:
         raise SettingError(f"{path}: it exists, and may hold your work; give another name")
 
 
-def _lines(findings: Sequence[Finding]) -> Iterator[str]:
-    for language in dict.fromkeys(finding.language for finding in findings):
-        yield f"[{language}.words]"
-        done: set[str] = set()
-        for finding in findings:
-            is_text = finding.kind != "dropped" or not finding.written[0].isalpha()
-            if finding.language == language and is_text and finding.written not in done:
-                done.add(finding.written)
-                yield _entry(finding)
-        yield ""
+def _code(finding: Finding) -> str:
+    return finding.language.partition("-")[0]
 
 
-def _entry(finding: Finding) -> str:
-    key, count = _quoted(finding.written), len(finding.occurrences)
-    times = f"{count} times" if count > 1 else "once"
-    if finding.reading and not finding.alternatives:
-        return f"{key} = {_value(finding.reading)}  # {times}"
-    other = _value(finding.alternatives[0]) if finding.alternatives else '""'
-    context = shown(finding.occurrences[0].context)
-    return f"# {key} = {other}  # {times}: {describe(finding)}{f' | {context}' if context else ''}"
+def _accepted(findings: Sequence[Finding]) -> Iterator[str]:
+    for kind in KINDS:
+        if items := dict.fromkeys(_quoted(f.written) for f in findings if f.kind == kind):
+            yield f"  # {', '.join(items)},  # {kind}"
 
 
-def _value(choice: Choice) -> str:
+def _entries(findings: Sequence[Finding]) -> Iterator[str]:
+    done: set[str] = set()
+    for kind in KINDS:
+        lines = []
+        for finding in (finding for finding in findings if finding.kind == kind):
+            for key in _keys(finding):
+                if key not in done:
+                    done.add(key)
+                    lines.append(f"# {_quoted(key)} = {_value(finding)}  # {_note(finding)}")
+        if lines:
+            yield from ["", f"## {_HEADINGS[kind]}", *lines]
+
+
+def _keys(finding: Finding) -> list[str]:
+    if finding.kind in ("guess", "heteronym") and not _is_surname(finding):
+        return [place.phrase for place in finding.occurrences[:_MOST_PLACES]]
+    is_text = finding.written != finding.family and (finding.kind != "dropped" or finding.family)
+    return [finding.written] if is_text else []
+
+
+def _is_surname(finding: Finding) -> bool:
+    """It is read alike wherever it stands."""
+    return finding.kind == "heteronym" and bool(finding.cause)
+
+
+def _value(finding: Finding) -> str:
+    choice = next(iter(finding.alternatives), finding.reading or Choice(""))
     return _quoted(f"/{choice.ipa}/" if choice.ipa else choice.spoken)
+
+
+def _note(finding: Finding) -> str:
+    count = len(finding.occurrences)
+    times = f"{count} times" if count > 1 else "once"
+    return times if finding.kind in ("name", "word") else f"{times}: {shown(describe(finding))}"
 
 
 def _quoted(text: str) -> str:

@@ -1,26 +1,28 @@
-"""The names and rare words that recur in a text."""
+"""The names and rare words of a text, and those that a dictionary says in another way."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 import regex
 
-from piperprep.checking.findings import Kind, Occurrence
+from piperprep.checking.dictionary import agrees, look_up
+from piperprep.checking.findings import Choice, Doubt, Finding, Kind, Occurrence
+from piperprep.checking.frequencies import english_stems, frequencies
 from piperprep.documents.document import Document
-from piperprep.text.script import Word
+from piperprep.phonemes.alphabet import Alphabet
+from piperprep.phonemes.coverage import Coverage, span_of
+from piperprep.phonemes.english.readings import readings
+from piperprep.phonemes.given import for_voice
+from piperprep.phonemes.transcription import transcribe
+from piperprep.text.script import Segment, Word
 
 _WORD = regex.compile(r"(?<![\p{LC}\d])(?:O['’])?\p{LC}[\p{LC}\p{M}]{2,}+(?!\d|['’]t\b)")
-_FEWEST_NAMES, _FEWEST_WORDS = 2, 3
+_OPENING_MARKS = "\"'“‘«¿¡—"
 _WORDS_A_REPEAT = 50_000
 """A longer text asks for one more use, so that its list stays short."""
 # Shares of all words. espeak-ng's dictionaries hold, or its rules fit, what is commoner.
-_COMMON_NAME, _COMMON_WORD = 2e-6, 1.5e-7
-_IRREGULAR_SPELLING = ("en",)
-"""Elsewhere a rare word is said as it is spelled."""
-_ENDINGS = regex.compile(r"(?:e?s|e?d|ing|ly|ness|less|ful|ish|e?r|e?st|eth|m[ae]n|like|wards?)$")
-_BEGINNINGS = regex.compile(r"^(?:un|re|over|under|out|fore|mis|dis|up)")
+_RARE_WORD, _COMMON_STEM, _RARE_NAME, _COMMON = 1.5e-7, 1e-6, 2e-6, 2e-5
 
 
 @dataclass
@@ -34,76 +36,67 @@ class _Uses:
 class Vocabulary:
     """Counts the words of one language that reach the phonemiser as they were written."""
 
-    def __init__(self, language: str) -> None:
-        self._code = language.partition("-")[0]
+    def __init__(self, language: str, alphabet: Alphabet, coverage: Coverage) -> None:
+        self._language, self._alphabet, self._coverage = language, alphabet, coverage
+        code = language.partition("-")[0]
+        # Elsewhere a word is said as it is spelled, and only foreign names are in doubt.
+        self._is_english = code == "en"
+        self._common = _COMMON if self._is_english else _RARE_NAME
+        # The Latin words of a Chinese text are English.
+        self._frequencies = frequencies("en" if code == "zh" else code)
         self._uses: dict[str, _Uses] = defaultdict(_Uses)
-        self._frequencies = _frequencies(self._code)
         self._count = 0
 
-    def add(self, word: Word, document: Document, *, opens_sentence: bool) -> None:
+    def add(self, word: Word, document: Document, *, is_first: bool, is_settled: bool) -> None:
         self._count += 1
-        if self._frequencies.get(word.text, 0) > _COMMON_NAME:
+        if is_settled or self._share(word.text) > self._common:
             return
         for found in _WORD.finditer(word.text):
             form = found[0].replace("’", "'")
             key = form.lower()
-            if self._frequencies.get(key, 0) > _COMMON_NAME or key not in word.spoken.lower():
-                continue
-            start, end = word.span
-            is_verbatim = end - start == len(word.text)
-            span = (start + found.start(), start + found.end()) if is_verbatim else word.span
-            uses = self._uses[key]
-            uses.places.append(Occurrence(document, span))
-            uses.forms[form] = None
-            uses.as_name += not form.islower() and not opens_sentence
-            uses.in_lower_case += form.islower()
+            if self._share(key) <= self._common and key in word.spoken.lower():
+                uses = self._uses[key]
+                uses.places.append(Occurrence(document, span_of(found[0], word)))
+                uses.forms[form] = None
+                uses.as_name += not (form.islower() or is_first or word.text[0] in _OPENING_MARKS)
+                uses.in_lower_case += form.islower()
 
-    def doubtful(self) -> Iterator[tuple[Kind, str, list[Occurrence]]]:
-        """Yield each with the form that, as a lexicon's entry, matches all of its uses."""
-        more = self._count // _WORDS_A_REPEAT
-        for key, uses in self._uses.items():
+    def doubts(self, fewest: int | None = None) -> Iterator[Doubt]:
+        """`fewest` is the number of uses that puts a word on the list."""
+        more = self._count // _WORDS_A_REPEAT if fewest is None else 0
+        keys = {key for key, uses in self._uses.items() if len(uses.places) >= (fewest or 1 + more)}
+        if self._is_english:
+            keys -= readings().keys()
+        has_ipa = self._alphabet.phoneme_type == "espeak"
+        listed = look_up(keys if self._is_english and has_ipa else ())
+        for key, uses in ((key, uses) for key, uses in self._uses.items() if key in keys):
+            # As a lexicon's entry, this form matches all of the uses.
             written = min(uses.forms, key=lambda form: sum(map(str.isupper, form)))
-            is_listed = key in self._frequencies or not self._frequencies
-            # A capital that only ever opens a sentence tells nothing, unless no list has the word.
-            if not uses.in_lower_case and (uses.as_name or not is_listed):
-                if len(uses.places) >= _FEWEST_NAMES + more and not self._is_plain(
-                    key, _COMMON_NAME
-                ):
-                    yield "name", written, uses.places
-            elif (
-                self._code in _IRREGULAR_SPELLING
-                and len(uses.places) >= _FEWEST_WORDS + more
-                and not self._is_plain(key, _COMMON_WORD)
-            ):
-                yield "word", written, uses.places
+            segment = Segment((Word(written, written, (0, 0)),), "sentence")
+            if any(self._coverage.unsaid(segment)):
+                continue
+            said = transcribe(segment, self._alphabet, self._language).phonemes(0) * has_ipa
+            kind = self._kind(key, uses, said, listed.get(key, ()))
+            needed = {"disputed": 1 + more, "name": 2 + more * (4 if key in listed else 1)}
+            if kind and len(uses.places) >= (fewest or needed.get(kind, 3 + more)):
+                others = [for_voice(ipa, self._alphabet) for ipa in listed.get(key, ())]
+                choices = tuple(Choice(written, ipa) for ipa in others[: kind == "disputed"])
+                finding = Finding(kind, written, self._language, Choice(written, said), choices)
+                yield from ((finding, place) for place in uses.places)
 
-    def _is_plain(self, word: str, least: float) -> bool:
-        """Whether it is common enough, or is a common word with English affixes."""
-        stems = {word}
-        for _ in range(2 if self._code == "en" else 0):
-            for stem in list(stems):
-                cut = _ENDINGS.sub("", stem)
-                stems |= {cut, _BEGINNINGS.sub("", stem)}
-                if cut != stem and len(cut) > 2:
-                    stems |= {
-                        f"{cut}e",
-                        regex.sub(r"i$", "y", cut),
-                        regex.sub(r"(.)\1$", r"\1", cut),
-                    }
-        return self._frequencies.get(word, 0) > least or any(
-            self._frequencies.get(stem, 0) > max(least, _COMMON_NAME / 2)
-            for stem in stems - {word}
-            if len(stem) > 3
-        )
+    def _kind(self, key: str, uses: _Uses, said: str, listed: Sequence[str]) -> Kind | None:
+        share = self._share(key)
+        # A capital that only ever opens a sentence tells nothing, unless no list has the word.
+        is_name = not uses.in_lower_case and bool(uses.as_name or (self._frequencies and not share))
+        # The dictionary is American, and other accents differ from it with good right.
+        if listed and (is_name or self._language == "en-US") and not agrees(said, listed):
+            return "disputed" if is_name or share < _RARE_NAME * len(uses.places) else None
+        if self._is_english and any(self._share(s) > _COMMON_STEM for s in english_stems(key)):
+            return "name" if is_name and len(uses.places) >= 10 else None
+        if is_name:
+            # A main character is listed though the name is not rare.
+            return "name" if share <= _RARE_NAME * max(len(uses.places) / 5, 1) else None
+        return "word" if self._is_english and not listed and share <= _RARE_WORD else None
 
-
-@cache
-def _frequencies(code: str) -> Mapping[str, float]:
-    """Return each word's share of the language's text; none for a language without a list."""
-    import wordfreq
-
-    # The short lists end at one word in a million.
-    size = "large" if code in _IRREGULAR_SPELLING else "small"
-    code = {"no": "nb", "sr": "sh", "hr": "sh"}.get(code, code)
-    is_known = code in wordfreq.available_languages(size)
-    return dict(wordfreq.get_frequency_dict(code, size)) if is_known else {}
+    def _share(self, word: str) -> float:
+        return self._frequencies.get(word, 0)

@@ -21,7 +21,10 @@ _PATH = click.Path(path_type=Path, readable=False)
     "--ignore",
     metavar="LIST",
     default="",
-    help="Any of unsayable,dropped,guess,heteronym,name,word.",
+    help="Any of unsayable,dropped,guess,heteronym,disputed,name,word.",
+)
+@click.option(
+    "--min-uses", type=int, help="Of a name or rare word, to be listed.  [default: by length]"
 )
 @click.option("--book", "as_book", is_flag=True, help="Leave out what the book command does.")
 @click.option("--starter", metavar="FILE.toml", type=_PATH, help="Write a lexicon to start from.")
@@ -33,6 +36,7 @@ def check(
     as_json: bool,
     every_place: bool,
     ignore: str,
+    min_uses: int | None,
     as_book: bool,
     starter: Path | None,
     **chosen: Any,
@@ -55,7 +59,7 @@ def check(
         path if path and is_file(path) and text is None else one_document(reading, path, text)
         for path in inputs or [None]
     ]
-    findings = find(sources, reading, as_book=as_book, ignore=ignore)
+    findings = find(sources, reading, as_book=as_book, ignore=ignore, min_uses=min_uses)
     if starter:
         write_starter(findings, starter)
     for line in (

@@ -14,6 +14,9 @@ from piperprep.documents.document import LINE_END
 from piperprep.errors import InputError
 
 MAX_BYTES = 16 * 2**20
+_DOTTED_TOO_DEEP = regex.compile(
+    r"""(?m)^[ \t\[]*(?:(?:[-\w]++|"[^"\n]*+"|'[^'\n]*+') *\. *){50}"""
+)
 
 Keys = tuple[str, ...]
 
@@ -21,12 +24,19 @@ _TOKEN = regex.compile(
     r'''(?sx) """(?:[^\\]|\\.)*?"{3,5} | \'\'\'.*?'{3,5} | "(?:[^\\"]|\\.)*+" | '[^']*+'
     | \#[^\n]* | [][{}\n]'''
 )
+# As in [zh.words], [words.zh], lang = "zh" or voice = "zh_CN-huayan-medium".
+_LANGUAGE = regex.compile(
+    rb"""(?imx) ^[ \t]* (?: \[ (?:\w+\.)? | (?:lang|language|voice) \ *=\ *["'] )
+    ([a-z]{2}) []._"'-]"""
+)
 _WHERE = regex.compile(r"(?s)(?P<cause>.*) \(at (?:line (?P<line>\d+).*|end of document)\)")
 _HINTS = {
     r"[“”‘’]\s*(?:=|$)": "TOML takes only straight quotes",
     r'"[^"]*\\': "text with a backslash goes in 'single quotes'",
     r"""^\s*[^"'\[]*[^-\w\s."'][^"']*=|^\s*[^"'=\[\s]+ +[^"'=\s].*=""": "put the key in quotes",
+    r"""^\s*\w[\w.]*\.\s*=""": "put the key in quotes",
     r"""=\s*[^"'\[{\s]""": "put text in quotes",
+    r"^[^=\[]*$": 'a line has the form name = "value"',
 }
 
 
@@ -68,8 +78,17 @@ def read_small(path: Path | str) -> bytes:
 
 
 def parse_toml(data: bytes, name: str, *, lang: str = "en") -> TomlFile:
-    """`lang` tells which legacy code page it may be in."""
-    source = LINE_END.sub("\n", decode(data, name, lang=lang))
+    """`lang` tells which legacy code page it may be in, unless the file is for other languages."""
+    named = [tag.decode().lower() for tag in _LANGUAGE.findall(data)]
+    if named and lang.lower().replace("_", "-").partition("-")[0] not in named:
+        lang = named[0]
+    try:
+        source = LINE_END.sub("\n", decode(data, name, lang=lang))
+    except InputError:
+        raise InputError(f"{name}: not a text file; save it as UTF-8") from None
+    # tomllib's time and memory grow as the square of a dotted key's length.
+    if _DOTTED_TOO_DEEP.search(source):
+        raise InputError(f"{name}: nested too deeply")
     try:
         return TomlFile(name, source, tomllib.loads(source))
     except RecursionError:

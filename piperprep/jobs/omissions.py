@@ -1,4 +1,4 @@
-"""Tell, in one short warning, what a recording could not say."""
+"""Tell, in short warnings, what a recording could not say."""
 
 from __future__ import annotations
 
@@ -6,15 +6,37 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from piperprep.text.cleaning import LOST_LETTER
+
 if TYPE_CHECKING:
     from piperprep.documents.document import Document
     from piperprep.phonemes.coverage import Unsaid
 
 _CAUSES_SHOWN, _EXAMPLES_SHOWN, _LONGEST_EXAMPLE = 4, 3, 20
+_WORDS_OF_THE_WORK = ("footnote", "hidden")
 
 
 def omissions(unsaid: Sequence[Unsaid], document: Document) -> tuple[str, ...]:
-    """Return the warning, if there is cause for one."""
+    """Return a warning for what the voice could not say, and one for what it was not given."""
+    return _not_said(unsaid, document) + _not_given(document)
+
+
+def _not_given(document: Document) -> tuple[str, ...]:
+    places = [
+        (block.content.span(*lost.span())[0], "lost-letter")
+        for block in document.blocks
+        for lost in LOST_LETTER.finditer(block.content.text)
+    ]
+    places += [
+        (b.start, str(b.reason)) for b in document.left_out if b.reason in _WORDS_OF_THE_WORK
+    ]
+    if not places:
+        return ()
+    counts = ", ".join(f"{kind} ({n})" for kind, n in Counter(k for _, k in places).items())
+    return (f"{document.locate(min(places)[0])}: left out: {counts}. 'piperprep check' lists them",)
+
+
+def _not_said(unsaid: Sequence[Unsaid], document: Document) -> tuple[str, ...]:
     if not unsaid:
         return ()
     by_cause: dict[str, Counter[str]] = {}

@@ -40,7 +40,7 @@ class Reading:
         """
         from piperprep.text.rules import rule_groups
 
-        lexicon = self._lexicon and self._lexicon.digest
+        lexicon = self._lexicon(self.likely_language).digest if self.lexicon else None
         rules = (sorted(rule_groups(self.skip_rules)), self.raw)
         return repr((self._chosen_language, self.encoding, self.emoji, lexicon, rules))
 
@@ -61,7 +61,7 @@ class Reading:
         return prepare(
             document,
             language,
-            lexicon=self._lexicon,
+            lexicon=self.lexicon and self._lexicon(language),
             emoji=self.emoji,
             skip_rules=self.skip_rules,
             raw=self.raw,
@@ -73,13 +73,17 @@ class Reading:
 
         return str(self.voice or default_voice(language))
 
-    @cached_property
-    def _lexicon(self) -> Lexicon | None:
-        if not self.lexicon:
-            return None
+    def _lexicon(self, language: str) -> Lexicon:
+        """Read it once for each language, which tells its legacy code page."""
         from piperprep.text.lexicon.reading import read_lexicon
 
-        return read_lexicon(self.lexicon, lang=self.likely_language)
+        if language not in self._lexicons:
+            self._lexicons[language] = read_lexicon(self.lexicon or (), lang=language)
+        return self._lexicons[language]
+
+    @cached_property
+    def _lexicons(self) -> dict[str, Lexicon]:
+        return {}
 
     @cached_property
     def _chosen_language(self) -> str | None:

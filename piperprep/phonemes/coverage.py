@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 
 import regex
 from rapidfuzz.distance import Prefix
@@ -14,7 +15,9 @@ from piperprep.phonemes.alphabet import Alphabet
 from piperprep.phonemes.characters import to_characters
 from piperprep.phonemes.given import for_voice, takes_ipa
 from piperprep.phonemes.transcription import said_alone
+from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.lexicon.entries import Lexicon
+from piperprep.text.lexicon.respelling import pinyin
 from piperprep.text.phonetic import locate
 from piperprep.text.rules import compiled
 from piperprep.text.script import Segment, Word
@@ -63,7 +66,8 @@ class Unsaid:
     written: str
     cause: str
     span: Span
-    """That of its whole word."""
+    script: str = ""
+    """Such as "Greek script", if that is the cause."""
 
 
 class Coverage:
@@ -80,11 +84,22 @@ class Coverage:
         self._faults = lru_cache(maxsize=20_000)(lambda word: tuple(self._find_faults(word)))
         self._checked: set[Lexicon] = set()
 
-    def unsaid(self, segment: Segment) -> Iterator[Unsaid]:
+    def unsaid(self, segment: Segment) -> list[Unsaid]:
+        """Words in a row that are in one foreign script count as one."""
+        found: list[Unsaid] = []
+        before = None
         for word in segment.words:
             if word.phonemes or not (self._says_all_ascii and word.spoken.isascii()):
-                for piece in self._left_to_the_phonemiser(word).split():
-                    yield from (Unsaid(*fault, word.span) for fault in self._faults(piece))
+                pieces = self._left_to_the_phonemiser(word).split()
+                for written, cause, script in chain.from_iterable(map(self._faults, pieces)):
+                    unsaid = Unsaid(written, cause, span_of(written, word), script)
+                    if script and found and before and _continues(found[-1], before, unsaid, word):
+                        last = found.pop()
+                        written = last.written + before.after + written
+                        unsaid = Unsaid(written, cause, (last.span[0], unsaid.span[1]), script)
+                    found.append(unsaid)
+            before = word
+        return found
 
     def check(self, lexicon: Lexicon) -> None:
         """Refuse IPA that the voice cannot be given."""
@@ -93,6 +108,8 @@ class Coverage:
             if not takes_ipa(self._alphabet):
                 if entry.say is None:
                     raise LexiconError(f"{about} this voice takes no IPA; give a respelling")
+                if self._alphabet.phoneme_type == "pinyin" and pinyin(entry.say):
+                    raise LexiconError(f"{about} this voice needs characters that sound the same")
             elif entry.ipa:
                 ipa = for_voice(entry.ipa, self._alphabet)
                 if lacking := [s for s in ipa if s not in self._known or s in "^_$"]:
@@ -107,19 +124,21 @@ class Coverage:
             text = text[:start] + " " * (end - start) + text[end:]
         return text
 
-    def _find_faults(self, word: str) -> Iterator[tuple[str, str]]:
-        """Yield what is at fault in a spoken word, and the cause."""
+    def _find_faults(self, word: str) -> Iterator[tuple[str, str, str]]:
+        """Yield what is at fault in a spoken word, the cause, and any script that is to blame."""
         word = compiled(rf"^{_MARKS}|{_MARKS}$").sub("", word)
         if not word:
             return
         if self._alphabet.phoneme_type == "text":
             for character in dict.fromkeys(compiled(r"[\p{L}\p{N}\p{S}]").findall(word)):
                 if not to_characters(character, self._alphabet.ids):
-                    yield character, "the voice lacks this character"
+                    yield character, "the voice lacks this character", ""
         elif runs := self._foreign_runs(word):
-            yield from ((run, f"the voice cannot read {_script_of(run)} script") for run in runs)
+            for run in runs:
+                script = f"{_script_of(run)} script"
+                yield run, f"the voice cannot read {script}", script
         else:
-            yield from self._faults_of_sound(word)
+            yield from ((*fault, "") for fault in self._faults_of_sound(word))
 
     def _foreign_runs(self, word: str) -> list[str]:
         if word.isascii():
@@ -144,7 +163,22 @@ class Coverage:
                 yield character, "it gets no sound"
             elif sound.startswith(_code_words(voice)) and sound in _bare(word, voice):
                 # A letter has its whole word spelled out, so the word is what needs an entry.
-                yield word if character.isalpha() else character, "it is read out as a code"
+                is_spelled = character.isalpha() and not compiled(UNSPACED_LETTER).match(character)
+                yield word if is_spelled else character, "it is read out as a code"
+
+
+def span_of(text: str, word: Word) -> Span:
+    """Return where a part of a word stands, or failing that the whole word."""
+    start, end = word.span
+    at = word.text.lower().find(text.lower())
+    # Cleaning or markup may have moved the word's characters.
+    is_verbatim = end - start == len(word.text) == len(word.text.lower())
+    return (start + at, start + at + len(text)) if at >= 0 and is_verbatim else word.span
+
+
+def _continues(last: Unsaid, before: Word, unsaid: Unsaid, word: Word) -> bool:
+    is_next = last.span[1] == before.span[1] and unsaid.span[0] == word.span[0]
+    return is_next and last.script == unsaid.script and not (before.after + word.before).strip()
 
 
 def _bare(text: str, voice: str) -> str:
@@ -155,7 +189,7 @@ def _bare(text: str, voice: str) -> str:
 def _code_words(voice: str) -> tuple[str, ...]:
     sounds = ([_bare(character, voice) for character in pair] for pair in _UNKNOWN_PAIRS)
     starts = (one[: Prefix.similarity(one, other)] for one, other in sounds)
-    return tuple(start for start in starts if len(start) > 3)
+    return tuple(start for start in starts if len(start) > 2)
 
 
 def _script_of(run: str) -> str:

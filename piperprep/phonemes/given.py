@@ -18,7 +18,13 @@ _VOWEL = "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ"
 _STRESSED_ONSET = regex.compile(rf"([ˈˌ])([^ˈˌ {_VOWEL}]+)(?=[{_VOWEL}])")
 # An English voice never heard these symbols, though its table has them.
 _ENGLISH = {"r": "ɹ", "ɝː": "ɜː", "ɝ": "ɜː", "ɫ": "l", "\u032f": "", "\u032c": ""}
+_AMERICAN = _ENGLISH | {"ɒ": "ɑː", "əʊ": "oʊ"}
 _BRITISH = _ENGLISH | {"æ": "a", "oʊ": "əʊ", "ɚ": "ə", "ᵻ": "ɪ", "ɾ": "t"}
+_BY_VOICE = {"en": _BRITISH, "en-gb": _BRITISH, "en-us": _AMERICAN}
+# British dictionaries print "bed" with /e/.
+_SHORT_E = regex.compile("e(?![ɪəː])")
+# They mark no stress in a word of one syllable, which a voice would then swallow.
+_ONE_SYLLABLE = regex.compile(rf"^([^ˈˌ {_VOWEL}]*)(?=(?![əɐɚ](?!ʊ))[{_VOWEL}]+[^ˈˌ {_VOWEL}]*$)")
 _CONTRACTIONS = {"'d": "d", "'ll": "əl", "'re": "ə", "'ve": "əv"}
 _MARKS = regex.compile(r"^[^\p{L}\p{N}']+|[^\p{L}\p{N}\p{M}']+$")
 
@@ -35,8 +41,9 @@ def for_voice(ipa: str, alphabet: Alphabet) -> str:
     if not voice.startswith(("cmn", "zh")):
         ipa = ipa.replace(".", "")
     if voice.partition("-")[0] == "en":
-        for symbol, learned in (_BRITISH if voice in ("en", "en-gb") else _ENGLISH).items():
+        for symbol, learned in _BY_VOICE.get(voice, _ENGLISH).items():
             ipa = ipa.replace(symbol, learned)
+        ipa = _ONE_SYLLABLE.sub(r"\1ˈ", _SHORT_E.sub("ɛ", ipa) if voice in _BY_VOICE else ipa)
     return _STRESSED_ONSET.sub(r"\2\1", ipa).strip()
 
 

@@ -7,6 +7,8 @@ import regex
 from piperprep.documents.traced import Traced
 
 UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+LOST_LETTER = regex.compile(r"[\p{Co}\ufffd](?:(?<=\p{L}.)|(?=\p{L}))")
+"""What a bad conversion left in a word. `clean` removes it."""
 
 _SOFT_WRAP = regex.compile(r"\xad[ \t]*[\r\n]\s*")
 # Joiners stay where they shape a word or an emoji, and so do the tags of a flag.
@@ -26,7 +28,7 @@ _COMPATIBILITY_FORM = regex.compile(
 )
 _DECOMPOSED = regex.compile(r"\P{M}\p{M}{1,30}|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
 # "m²" and "10³" are powers; after a longer word or punctuation the digits point to a note.
-_FOOTNOTE_MARK = regex.compile(
+FOOTNOTE_MARK = regex.compile(
     r"""(?x)
       (?<!\[)\[(?<=\S\s?\[|^\[)(?:\^\w{1,20}|\d{1,3}(?:[,–-]\s?\d{1,3}){0,9}|[*†‡])\](?!\])
     | [⁰¹²³⁴-⁹](?<=(?:\p{L}{4}|[.,;:!?"”’»。，])\S)[⁰¹²³⁴-⁹]*
@@ -63,7 +65,7 @@ def clean(text: Traced) -> Traced:
         text = text.sub(_COMPATIBILITY_FORM, lambda form: unicodedata.normalize("NFKC", form[0]))
         if not unicodedata.is_normalized("NFC", text.text):
             text = text.sub(_DECOMPOSED, lambda form: unicodedata.normalize("NFC", form[0]))
-    return text.sub(_FOOTNOTE_MARK, "").sub(_TIGHT_WRAP, "").sub(_ODD_SPACE, " ").strip()
+    return text.sub(FOOTNOTE_MARK, "").sub(_TIGHT_WRAP, "").sub(_ODD_SPACE, " ").strip()
 
 
 def plain_forms(written: str) -> str:

@@ -1,5 +1,6 @@
 """What a lexicon holds."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +15,7 @@ class Entry:
     """How a word, phrase, symbol or pattern is said."""
 
     written: str
+    """Braces mark the part that is meant, where the rest only tells where: "a {lead} pipe"."""
     say: str | None = None
     """A respelling. An empty one leaves the text unsaid."""
     ipa: str = ""
@@ -23,6 +25,8 @@ class Entry:
     case: Case = "smart"
     """Smart case asks only that the entry's capitals be capitals in the text."""
     is_pattern: bool = False
+    in_any_region: bool = False
+    """Whether an "en-GB" entry serves in "en-US" too, after that region's own."""
     place: str = field(default="lexicon", repr=False)
     """`file:line`, for messages."""
 
@@ -32,7 +36,7 @@ class Lexicon:
     entries: tuple[Entry, ...] = field(default=(), repr=False)
     """Of two that fit equally well, the earlier wins."""
     accepted: frozenset[str] = frozenset()
-    """What `check` is not to report, with its case folded."""
+    """What `check` is not to report, each `folded`."""
 
     @cached_property
     def digest(self) -> str:
@@ -43,8 +47,16 @@ class Lexicon:
 
     def entries_for(self, tag: str) -> list[Entry]:
         """Return a region's entries, then its language's, then those for all."""
-        languages = dict.fromkeys([tag, tag.partition("-")[0], ""])
-        return [e for language in languages for e in self.entries if e.language == language]
+        code = tag.partition("-")[0]
+        own = [e for e in self.entries if e.language.partition("-")[0] in (code, "")]
+        ranks = {code: 1, tag: 0, "": 3}
+        fitting = [e for e in own if e.language in ranks or e.in_any_region or tag == code]
+        return sorted(fitting, key=lambda entry: ranks.get(entry.language, 2))
+
+
+def folded(text: str) -> str:
+    """Return the form in which two spellings of one finding are equal."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").casefold().split())
 
 
 NO_LEXICON = Lexicon()

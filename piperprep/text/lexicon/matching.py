@@ -13,8 +13,9 @@ from piperprep.text.cleaning import UNSPACED_LETTER, clean, plain_forms
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
 from piperprep.text.language import Language
+from piperprep.text.lexicon import respelling
 from piperprep.text.lexicon.entries import Entry, Lexicon
-from piperprep.text.lexicon.patterns import Pattern
+from piperprep.text.lexicon.patterns import Pattern, straight
 from piperprep.text.phonetic import phonetic
 from piperprep.text.rules import Claim, Origin, Reading, Rule, find_claims
 from piperprep.text.script import join_spoken
@@ -30,20 +31,37 @@ _TOKEN = regex.compile(
 )
 # An emoji is the same in any skin tone, and whether or not it asks to be shown in colour.
 _VARIANTS = dict.fromkeys([0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)])
+_MARKED = regex.compile(r"(?!\{[^{}]*\}$)[^{}]*\{[^{}\s][^{}]*\}[^{}]*")
+_CONTEXT = 60
+"""Characters on each side that tell what an abbreviation's dot is."""
 
 Keys = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
+class Phrase:
+    """An entry that is no pattern, as tokens."""
+
+    entry: Entry
+    keys: Keys
+    meant: range
+    """The tokens that it gives a reading; any others only have to stand beside them."""
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Phrase":
+        keys = tuple(map(_key, _TOKEN.findall(_plain(entry.written))))
+        if not _MARKED.fullmatch(entry.written):
+            return cls(entry, keys, range(len(keys)))
+        meant = range(keys.index("{"), keys.index("}") - 1) if {"{", "}"} <= {*keys} else range(0)
+        return cls(entry, tuple(key for key in keys if meant and key not in ("{", "}")), meant)
+
+
+@dataclass(frozen=True, slots=True)
 class _Index:
-    entries: dict[Keys, list[Entry]]
+    phrases: dict[Keys, list[Phrase]]
     lengths: dict[str, list[int]]
     """Of the entries that start with each key, the longest first."""
     patterns: list[Entry]
-
-
-def keys_of(written: str) -> Keys:
-    return tuple(map(_key, _TOKEN.findall(_plain(written))))
 
 
 class Matcher:
@@ -62,13 +80,14 @@ class Matcher:
 
         def claim(start: int, end: int, entry: Entry, say: str | None) -> None:
             if taken.find(1, start, end) < 0:
-                end += self._is_abbreviation(plain, start, end) and not taken[end]
-                reading = self._reading(plain, start, end, entry, say)
+                end, stop = self._ending(plain, start, end, taken)
+                reading = self._reading(plain[start:end], stop, entry, say)
                 claims.append(Claim(start, end, reading, Origin(entry.place, GROUP)))
                 taken[start:end] = b"\1" * (end - start)
 
+        text = straight(written) if self._patterns else ""
         for pattern in self._patterns:
-            for match in pattern.matches(written):
+            for match in pattern.matches(text):
                 claim(*match.span(), pattern.entry, pattern.say(match))
         for start, end, entry in self._words(plain):
             claim(start, end, entry, entry.say)
@@ -76,55 +95,67 @@ class Matcher:
 
     def _words(self, plain: str) -> Iterator[tuple[int, int, Entry]]:
         """Yield all that fit: from the left, and the longest first."""
-        tokens = _TOKEN.findall(plain) if self._index.entries else []
+        tokens = _TOKEN.findall(plain) if self._index.phrases else []
         keys, starts = tuple(map(_key, tokens)), list(accumulate(map(len, tokens), initial=0))
         for first, key in enumerate(keys):
             for length in self._index.lengths.get(key, ()):
                 last = min(first + length, len(keys))
-                for entry in self._index.entries.get(keys[first:last], ()):
-                    if _case_fits(entry, plain[starts[first] : starts[last]]):
-                        yield starts[first], starts[last], entry
+                for phrase in self._index.phrases.get(keys[first:last], ()):
+                    if _case_fits(phrase.entry, plain[starts[first] : starts[last]]):
+                        meant = phrase.meant
+                        yield starts[first + meant.start], starts[first + meant.stop], phrase.entry
 
-    def _is_abbreviation(self, plain: str, start: int, end: int) -> bool:
-        """Whether a dot that follows belongs to the word, as with an entry for "Dr"."""
-        if not plain.startswith(". ", end) or end - start > 8:
-            return False
-        claims = find_claims(plain[start : end + 40], self._abbreviations)
-        return any((claim.start, claim.end) == (0, end + 1 - start) for claim in claims)
+    def _ending(self, plain: str, start: int, end: int, taken: bytearray) -> tuple[int, str]:
+        """Return the end, past the dot that an entry for "Dr" owns, and any full stop to say."""
+        has_dot = plain[end - 1] == "." and bool(plain[start:end].rstrip("."))
+        if not has_dot and (not plain.startswith(". ", end) or taken[end]):
+            return end, ""
+        past_dot, offset = end + (not has_dot), max(start - _CONTEXT, 0)
+        for claim in find_claims(plain[offset : end + _CONTEXT], self._abbreviations):
+            if (claim.start + offset, claim.end + offset) == (start, past_dot):
+                return past_dot, "." * claim.reading.spoken.endswith(".")
+        place = Place(plain, start, end, Locale(self._language.tag))
+        stops = has_dot and place.ends_sentence("opener" if plain[start].isupper() else "capital")
+        return end, "." * stops
 
-    def _reading(self, plain: str, start: int, end: int, entry: Entry, say: str | None) -> Reading:
-        written = plain[start:end]
-        spoken = written if say is None else _plain(say)
-        if say and any(map(str.isdigit, spoken)) and not entry.ipa:
-            claims = find_claims(spoken, self._number_rules)
-            spoken = join_spoken(p.spoken for p in phrases(spoken, spoken, claims, self._language))
-        if written[0].isupper() and entry.written[0].islower() and not entry.is_pattern:
+    def _reading(self, written: str, stop: str, entry: Entry, say: str | None) -> Reading:
+        spoken, ipa = written if say is None else _plain(say), entry.ipa
+        if say and not ipa:
+            spoken, ipa = self._respelled(spoken, written)
+        if written[0].isupper() and entry.written.lstrip("{")[0].islower() and not entry.is_pattern:
             spoken = spoken[:1].upper() + spoken[1:]
-        reading = phonetic(spoken, entry.ipa) if entry.ipa else Reading(spoken)
-        stop = ""
-        if written[-1] == "." and written.rstrip("."):
-            place = Place(plain, start, end, Locale(self._language.tag))
-            stop = "." * place.ends_sentence("opener" if written[0].isupper() else "capital")
-            reading = replace(reading, spoken=reading.spoken.removesuffix("."))
-        elif written[-1] in "?!" and entry.ipa:
+        reading = phonetic(spoken, ipa) if ipa else Reading(spoken)
+        spoken = reading.spoken.removesuffix(".") if written[-1] == "." else reading.spoken
+        if written[-1] in "?!" and ipa:
             stop = written[-1]
         # A pattern may take the spaces beside a word, which still part it from its neighbours.
         before, after = (" " * (written[edge] == " ") for edge in (0, -1))
-        return replace(reading, spoken=before + reading.spoken + stop + after)
+        return replace(reading, spoken=before + spoken + stop + after)
+
+    def _respelled(self, say: str, written: str) -> tuple[str, str]:
+        """Return the words to say, and IPA if the respelling tells the sounds."""
+        code = self._language.tag.partition("-")[0]
+        if code == "zh" and (syllables := respelling.pinyin(say)):
+            return syllables, ""
+        if any(map(str.isdigit, say)):
+            claims = find_claims(say, self._number_rules)
+            say = join_spoken(p.spoken for p in phrases(say, say, claims, self._language))
+        return respelling.english(say, written) if code == "en" else (say, "")
 
 
 @lru_cache(maxsize=8)
 def _index(lexicon: Lexicon, tag: str) -> _Index:
     """The chapters of a book and the files of a batch share one."""
-    entries: dict[Keys, list[Entry]] = defaultdict(list)
+    by_keys: dict[Keys, list[Phrase]] = defaultdict(list)
     lengths: dict[str, set[int]] = defaultdict(set)
     chosen = lexicon.entries_for(tag)
     for entry in sorted((e for e in chosen if not e.is_pattern), key=_strictness, reverse=True):
-        if keys := keys_of(entry.written):
-            entries[keys].append(entry)
+        phrase = Phrase.of(entry)
+        if keys := phrase.keys:
+            by_keys[keys].append(phrase)
             lengths[keys[0]].add(len(keys))
     longest_first = {key: sorted(counts, reverse=True) for key, counts in lengths.items()}
-    return _Index(dict(entries), longest_first, [entry for entry in chosen if entry.is_pattern])
+    return _Index(dict(by_keys), longest_first, [entry for entry in chosen if entry.is_pattern])
 
 
 def _strictness(entry: Entry) -> tuple[bool, int]:

@@ -2,6 +2,7 @@
 
 import math
 import time
+import unicodedata
 
 import regex
 
@@ -14,7 +15,7 @@ _SECONDS_A_CHARACTER = 1e-5
 """Some hundred times what a sound pattern takes."""
 _MOST_REPEATS = 200_000
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
-_GROUP = r"\\(?:(?P<group>\d{1,2})|g<(?P<group>\w{1,99})>)"
+_GROUP = r"\\(?:(?P<group>\d{1,2})|g<(?P<group>\w{1,99})>)|(?P<dollar>\$)(?P<group>[1-9])(?!\d)"
 
 
 class Pattern:
@@ -24,18 +25,19 @@ class Pattern:
         self.entry = entry
         self._regex = _compile(entry)
         self._seconds_left = _SECONDS_AT_FIRST
-        known = {*self._regex.groupindex, *map(str, range(self._regex.groups + 1))}
+        self._groups = {*self._regex.groupindex, *map(str, range(self._regex.groups + 1))}
         for reference in compiled(_GROUP).finditer(entry.say or ""):
-            if reference["group"] not in known:
+            if reference["group"] not in self._groups and not reference["dollar"]:
                 raise LexiconError(f"{entry.place}: the pattern has no group {reference[0]}")
 
     def matches(self, text: str) -> list[Match]:
+        """`text` has `straight` quotes."""
         self._seconds_left += len(text) * _SECONDS_A_CHARACTER
         started = time.thread_time()
         try:
             # It keeps the GIL, since its timeout counts the time of every thread.
             found = self._regex.finditer(
-                text.translate(_QUOTES), concurrent=False, timeout=max(self._seconds_left, 0.001)
+                text, concurrent=False, timeout=max(self._seconds_left, 0.001)
             )
             matches = [match for match in found if match[0].strip()]
         except (MemoryError, TimeoutError):
@@ -47,7 +49,8 @@ class Pattern:
 
     def say(self, match: Match) -> str | None:
         def group(reference: Match) -> str:
-            name = reference["group"]
+            if (name := reference["group"]) not in self._groups:
+                return reference[0]
             return match[int(name) if name.isdecimal() else name] or ""
 
         return self.entry.say and compiled(_GROUP).sub(group, self.entry.say)
@@ -56,6 +59,10 @@ class Pattern:
         return LexiconError(
             f"{self.entry.place}: the pattern is too slow; avoid a repeat of a repeat, as in (a+)+"
         )
+
+
+def straight(text: str) -> str:
+    return text.translate(_QUOTES)
 
 
 def _compile(entry: Entry) -> regex.Pattern[str]:
@@ -67,6 +74,6 @@ def _compile(entry: Entry) -> regex.Pattern[str]:
         raise LexiconError(f"{entry.place}: the pattern's repeat counts are too high")
     try:
         flags = regex.IGNORECASE if entry.case == "any" else 0
-        return regex.compile(entry.written.translate(_QUOTES), flags)
+        return regex.compile(straight(unicodedata.normalize("NFC", entry.written)), flags)
     except (regex.error, OverflowError, RecursionError, ValueError) as error:
         raise LexiconError(f"{entry.place}: not a regular expression: {error}") from None

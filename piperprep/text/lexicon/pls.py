@@ -12,6 +12,7 @@ _CHILDREN = {
     "lexicon": ("lexeme", "meta", "metadata"),
     "lexeme": ("grapheme", "phoneme", "alias", "example"),
 }
+_DEEPEST = 50
 
 
 @dataclass
@@ -45,7 +46,11 @@ def from_pls(source: str, name: str) -> Lexicon:
         # As the specification has it for synthesis: the first preferred, or else the first.
         reading = max(readings, key=lambda option: option.attributes.get("prefer") == "true")
         say, ipa = (reading.text, "") if reading.name == "alias" else (None, _ipa(reading, root))
-        entries += [Entry(g.text, say, ipa, language, place=reading.place) for g in graphemes]
+        # A PLS file must name a language, and most name a region that they do not insist on.
+        entries += [
+            Entry(grapheme.text, say, ipa, language, in_any_region=True, place=reading.place)
+            for grapheme in graphemes
+        ]
     return Lexicon(tuple(entries))
 
 
@@ -68,17 +73,19 @@ def _parse(source: str, name: str) -> _Element:
         element = _Element(tag.rpartition(":")[2], attributes, place)
         if element.name not in (allowed := _CHILDREN.get(stack[-1].name, (element.name,))):
             raise LexiconError(f"{place}: PLS has <{'>, <'.join(allowed)}> here, not <{tag}>")
+        if len(stack) > _DEEPEST:
+            raise LexiconError(f"{place}: nested deeper than the limit of {_DEEPEST}")
         stack[-1].children.append(element)
         stack.append(element)
 
-    def refuse_entity(*_: object) -> None:
+    def refuse_declaration(*_: object) -> None:
         line = parser.CurrentLineNumber + blank_lines
-        raise LexiconError(f"{name}:{line}: a lexicon may not declare entities")
+        raise LexiconError(f"{name}:{line}: a lexicon may not declare entities or attributes")
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: stack.pop()
     parser.CharacterDataHandler = lambda text: stack[-1].pieces.append(text)
-    parser.EntityDeclHandler = refuse_entity
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse_declaration
     # XML allows nothing before its declaration, but pasted files often have a line there.
     blank_lines = source.count("\n", 0, source.index("<"))
     try:

@@ -7,11 +7,13 @@ from pathlib import Path
 from piperprep.documents.toml_file import parse_toml, read_small
 from piperprep.errors import LexiconError
 from piperprep.text.lexicon.entries import Lexicon, LexiconSource
-from piperprep.text.lexicon.matching import keys_of
+from piperprep.text.lexicon.matching import Phrase
 from piperprep.text.lexicon.patterns import Pattern
 from piperprep.text.lexicon.toml_format import from_toml, from_words
 
 _PLS_EXTENSIONS = (".pls", ".xml")
+_OTHER_EXTENSIONS = (".csv", ".tsv", ".json", ".yaml", ".yml", ".xlsx")
+_LONGEST_TEXT, _MOST_PATTERNS = 1_000, 1_000
 
 
 def read_lexicon(source: LexiconSource | Sequence[LexiconSource], *, lang: str = "en") -> Lexicon:
@@ -32,6 +34,8 @@ def read_lexicon(source: LexiconSource | Sequence[LexiconSource], *, lang: str =
 
 def _read_file(path: Path, lang: str) -> Lexicon:
     data = read_small(path)
+    if path.suffix.lower() in _OTHER_EXTENSIONS:
+        raise LexiconError(f'{path}: a lexicon is PLS, or TOML with lines of word = "reading"')
     if path.suffix.lower() not in _PLS_EXTENSIONS:
         return from_toml(parse_toml(data, str(path), lang=lang))
     from piperprep.documents.html import decode_markup
@@ -45,10 +49,16 @@ def _read_file(path: Path, lang: str) -> Lexicon:
 
 def _checked(lexicon: Lexicon) -> Lexicon:
     """Find mistakes now, in every language, and not hours into a job."""
+    if spare := [entry for entry in lexicon.entries if entry.is_pattern][_MOST_PATTERNS:]:
+        raise LexiconError(f"{spare[0].place}: more patterns than the limit of {_MOST_PATTERNS}")
     for entry in lexicon.entries:
+        if max(map(len, (entry.written, entry.say or "", entry.ipa))) > _LONGEST_TEXT:
+            raise LexiconError(
+                f"{entry.place}: longer than the limit of {_LONGEST_TEXT} characters"
+            )
         if entry.is_pattern:
             Pattern(entry)
-        elif not keys_of(entry.written):
+        elif not Phrase.of(entry).keys:
             raise LexiconError(
                 f"{entry.place}: {entry.written!r} has nothing that text could match"
             )

@@ -1,86 +1,113 @@
 """The lexicon's own format. A file of any earlier format must open in every later release."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, get_args
+
+import regex
 
 from piperprep.documents.toml_file import TomlFile
 from piperprep.errors import LexiconError, SettingError
-from piperprep.text.language import normal_tag
-from piperprep.text.lexicon.entries import Case, Entry, Lexicon
+from piperprep.text.language import load_language, normal_tag
+from piperprep.text.lexicon.entries import Case, Entry, Lexicon, folded
 
 FORMAT = 1
-_SECTIONS = ("words", "patterns")
+_SECTIONS = {"words", "patterns", "ipa"}
+_OTHER_NAMES = dict.fromkeys(
+    ("phrases", "names", "symbols", "emoji", "abbreviations", "lexicon", "pronunciations"), "words"
+)
+_FIELDS = ("say", "ipa", "case")
+# Between slashes as dictionaries print it, or with a letter that only IPA has.
+_IPA = regex.compile(r"(?s)/.+/|\[\[.+\]\]|.*[\u0250-\u02afˈˌː].*")
+
+Keys = tuple[str, ...]
 
 
 def from_toml(file: TomlFile) -> Lexicon:
     values = dict(file.values)
-    version, accepted = values.pop("format", 1), values.pop("accept", [])
+    version = values.pop("format", 1)
     if type(version) is not int or version < 1:
         raise LexiconError(f"{file.place('format')}: format must be {FORMAT}")
     if version > FORMAT:
         raise LexiconError(f"{file.place('format')}: format {version} needs a newer piperprep")
-    if not isinstance(accepted, list) or not all(isinstance(item, str) for item in accepted):
-        raise LexiconError(f'{file.place("accept")}: accept must be a list, such as ["bow"]')
-    entries = _entries(values, (), file.place)
-    return Lexicon(tuple(entries), frozenset(item.casefold() for item in accepted))
+    language = ""
+    for key in ("lang", "language"):
+        if isinstance(values.get(key), str) and (tag := _language(values[key])):
+            language = tag
+            del values[key]
+    return _Tables(file.place).lexicon(values, language)
 
 
 def from_words(words: Mapping[str, Any]) -> Lexicon:
-    return Lexicon(tuple(_entries({"words": words}, (), lambda *_: "lexicon")))
+    return _Tables(lambda *_: "lexicon").lexicon(words, "")
 
 
-def _entries(
-    table: Mapping[str, Any], above: tuple[str, ...], place: Callable[..., str]
-) -> Iterator[Entry]:
-    """`above` holds the name of the language's table, when in one."""
-    for name, content in table.items():
-        here = place(*above, name)
-        if not isinstance(content, Mapping) or content.keys() & {"say", "ipa"}:
-            section = ".".join([*above, "words"])
-            raise LexiconError(f"{here}: put {name!r} under a line that says [{section}]")
-        if name.lower() in _SECTIONS:
-            language = normal_tag(above[0]) if above else ""
-            is_pattern = name.lower() == "patterns"
-            for written, value in content.items():
-                yield _entry(written, value, language, is_pattern, place(*above, name, written))
-        elif not above and _is_language(name):
-            yield from _entries(content, (name,), place)
-        else:
-            raise LexiconError(
-                f"{here}: unknown table {name!r}; use [words], [patterns], or a language's, "
-                "such as [en.words]"
-            )
+class _Tables:
+    """A table's name gives a section or a language, in either order. Each may be left out."""
+
+    def __init__(self, place: Callable[..., str]) -> None:
+        self._place = place
+        self._entries: list[Entry] = []
+        self._accepted: set[str] = set()
+
+    def lexicon(self, values: Mapping[str, Any], language: str) -> Lexicon:
+        self._read(values, (), "", language)
+        return Lexicon(tuple(self._entries), frozenset(self._accepted))
+
+    def _read(self, table: Mapping[str, Any], above: Keys, section: str, language: str) -> None:
+        for key, value in table.items():
+            keys, name = (*above, key), _OTHER_NAMES.get(key.lower(), key.lower())
+            place = self._place(*keys)
+            if key == "accept" and isinstance(value, list):
+                self._accept(value, place)
+            elif not isinstance(value, Mapping) or (_is_entry(value) and name not in _SECTIONS):
+                self._entries.append(_entry(key, value, section, language, place))
+            elif name in _SECTIONS and not section:
+                self._read(value, keys, name, language)
+            elif len(above) < 2 and (tag := _language(key)):
+                self._read(value, keys, section, tag)
+            elif section:
+                self._entries.append(_entry(key, value, section, language, place))
+            else:
+                raise LexiconError(
+                    f"{place}: unknown table {key!r}; use [words], [patterns], or a language's, "
+                    "such as [en.words], and put a word that has a dot in quotes"
+                )
+
+    def _accept(self, items: list[Any], place: str) -> None:
+        if not all(isinstance(item, str) for item in items):
+            raise LexiconError(f'{place}: accept must be a list, such as ["bow"]')
+        self._accepted.update(map(folded, items))
 
 
-def _is_language(name: str) -> bool:
+def _is_entry(table: Mapping[str, Any]) -> bool:
+    return bool(table) and table.keys() <= set(_FIELDS)
+
+
+def _language(name: str) -> str:
     try:
-        return bool(normal_tag(name))
+        # "Dr.Who" without quotes is a table too.
+        return "" if name.istitle() else load_language(normal_tag(name)).tag
     except SettingError:
-        return False
+        return ""
 
 
-def _entry(written: str, value: Any, language: str, is_pattern: bool, place: str) -> Entry:
+def _entry(written: str, value: Any, section: str, language: str, place: str) -> Entry:
     if isinstance(value, str):
-        # Slashes are how dictionaries mark IPA.
-        is_ipa = len(value) > 2 and value[0] == value[-1] == "/"
-        value = {"ipa" if is_ipa else "say": value}
+        value = {"ipa" if section == "ipa" or _IPA.fullmatch(value.strip()) else "say": value}
+    if isinstance(value, list) and any(isinstance(item, Mapping) for item in value):
+        raise LexiconError(f'{place}: write [words] once, and below it lines of word = "reading"')
     if not isinstance(value, Mapping) or not all(isinstance(v, str) for v in value.values()):
-        hint = _section_hint(written, value)
-        raise LexiconError(f'{place}: {written!r} needs "a respelling" or "/IPA/"{hint}')
-    if unknown := [key for key in value if key not in ("say", "ipa", "case")]:
-        hint = _section_hint(written, value) or f' (or write "{written}.{unknown[0]}" in quotes)'
+        raise LexiconError(f'{place}: {written!r} needs "a respelling" or "/IPA/"')
+    if unknown := [key for key in value if key not in _FIELDS]:
         raise LexiconError(
-            f"{place}: {written!r} takes say, ipa and case, not {unknown[0]!r}{hint}"
+            f"{place}: {written!r} takes say, ipa and case, not {unknown[0]!r} "
+            f'(or write "{written}.{unknown[0]}" in quotes)'
         )
-    if "say" not in value and not value.get("ipa"):
+    ipa = value.get("ipa", "").strip("/[] ")
+    if "say" not in value and not ipa:
         raise LexiconError(f"{place}: {written!r} needs say or ipa")
+    is_pattern = section == "patterns"
     case = value.get("case", "exact" if is_pattern else "smart")
     if case not in get_args(Case):
         raise LexiconError(f"{place}: case must be smart, exact or any, not {case!r}")
-    ipa = value.get("ipa", "").strip().strip("/")
-    return Entry(written, value.get("say"), ipa, language, case, is_pattern, place)
-
-
-def _section_hint(written: str, value: Any) -> str:
-    is_language = isinstance(value, Mapping) and written[:2].islower() and _is_language(written)
-    return f"; a language's entries go under [{written}.words]" if is_language else ""
+    return Entry(written, value.get("say"), ipa, language, case, is_pattern, place=place)

@@ -1,0 +1,32 @@
+"""Text of a document that is not read."""
+
+from collections.abc import Iterator
+
+from piperprep.checking.findings import Doubt, Finding, Occurrence
+from piperprep.documents.document import Document
+from piperprep.text.cleaning import FOOTNOTE_MARK, LOST_LETTER
+
+_FURNITURE = ("page-number", "footnote-mark", "navigation")
+"""What a file itself marks so is no loss."""
+_EXCERPT, _NEAR = 60, 20
+
+
+def losses(document: Document, language: str) -> Iterator[Doubt]:
+    for warning in document.warnings:
+        yield (
+            Finding("dropped", "unreadable", language, cause=warning),
+            Occurrence(document, (0, 0)),
+        )
+    for block in document.left_out:
+        if block.reason and block.reason not in _FURNITURE:
+            finding = Finding("dropped", block.reason, language, cause="it is left out")
+            yield finding, Occurrence(document, (block.start, block.end), block.text[:_EXCERPT])
+    for name, pattern, cause in [
+        ("lost-letter", LOST_LETTER, "the file has lost a letter here"),
+        ("footnote-mark", FOOTNOTE_MARK, "it is taken to point to a note"),
+    ]:
+        finding = Finding("dropped", name, language, cause=cause)
+        for content in (block.content for block in document.blocks):
+            for found in pattern.finditer(content.text):
+                near = content.text[max(found.start() - _NEAR, 0) : found.end() + _NEAR]
+                yield finding, Occurrence(document, content.span(*found.span()), near)

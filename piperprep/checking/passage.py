@@ -1,0 +1,41 @@
+"""The words round a place, for a reader and for a lexicon."""
+
+from bisect import bisect_right
+from functools import cached_property
+
+from piperprep.checking.findings import Occurrence
+from piperprep.documents.document import Block, Document
+from piperprep.documents.traced import Span, Traced
+from piperprep.text.cleaning import UNSPACED_LETTER, clean
+from piperprep.text.rules import compiled
+
+_WORD = rf"(?:{UNSPACED_LETTER}|(?:(?!{UNSPACED_LETTER})[^ {{}}])+)"
+_REACH = 150
+_WORDS_TO_READ, _WORDS_TO_MATCH = 5, 2
+
+
+class Passage:
+    def __init__(self, document: Document, block: Block) -> None:
+        self._document, self._block = document, block
+
+    @cached_property
+    def written(self) -> Traced:
+        return clean(self._block.content)
+
+    def occurrence(self, span: Span) -> Occurrence:
+        start = bisect_right(self.written.ends, span[0])
+        end = max(bisect_right(self.written.ends, span[1]), start)
+        found = self.written.text[start:end]
+        context = found.join(self._beside(start, end, _WORDS_TO_READ))
+        before, after = self._beside(start, end, _WORDS_TO_MATCH)
+        phrase = f"{before}{{{found}}}{after}" if before or after else found
+        return Occurrence(self._document, span, context, phrase)
+
+    def _beside(self, start: int, end: int, words: int) -> tuple[str, str]:
+        text = self.written.text
+        before = compiled(rf"(?r)(?:(?>{_WORD}) ?){{0,{words}}}").match(
+            text[max(start - _REACH, 0) : start]
+        )
+        after = compiled(rf"(?: ?(?>{_WORD})){{0,{words}}}").match(text[end : end + _REACH])
+        assert before and after
+        return before[0], after[0]

@@ -1,0 +1,58 @@
+"""A project's settings, in `piperprep.toml`."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from piperprep.captions.style import CueStyle
+from piperprep.jobs.reading import Reading
+
+if TYPE_CHECKING:
+    from piperprep.speech.settings import Settings
+
+NAME = "piperprep.toml"
+
+_Values = TypeVar("_Values", "Reading", "Settings", "CueStyle")
+
+
+@dataclass(frozen=True)
+class Project:
+    """What a settings file gives one command."""
+
+    path: Path | None
+    reading: Reading
+    settings: Settings
+    style: CueStyle
+    options: dict[str, Any]
+    """The rest as it is written, such as `captions` and `device`."""
+
+
+def read_project(path: Path | str | None = None, *, command: str = "speak") -> Project:
+    """Read a settings file: by default, the `piperprep.toml` that a command run here would."""
+    from piperprep.jobs.settings_file import read_settings
+    from piperprep.speech.settings import Settings
+
+    found = Path(path) if path else find_settings()
+    given = {
+        s.field: s for s in (read_settings(found) if found else ()) if s.table in ("", command)
+    }
+
+    def take(kind: type[_Values]) -> _Values:
+        own = (field for field in fields(kind) if field.name in given)
+        return kind(**{f.name: given.pop(f.name).checked(str(f.type)) for f in own})
+
+    values = take(Reading), take(Settings), take(CueStyle)
+    return Project(found, *values, {name: setting.value for name, setting in given.items()})
+
+
+def find_settings() -> Path | None:
+    """Look in the current folder, and then in each above it."""
+    for steps in range(len(Path.cwd().parts)):
+        path = Path(*[os.pardir] * steps, NAME)
+        # Path.is_file would raise in a folder that may not be entered.
+        if os.path.isfile(path):  # noqa: PTH113
+            return path
+    return None

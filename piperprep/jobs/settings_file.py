@@ -1,0 +1,105 @@
+"""The lines of a settings file, and what each may hold."""
+
+import codecs
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from piperprep.audio.formats import audio_suffix
+from piperprep.captions.formats import caption_formats
+from piperprep.captions.style import CueStyle
+from piperprep.checking.findings import kinds
+from piperprep.documents.selecting import reasons
+from piperprep.documents.toml_file import parse_toml, read_small
+from piperprep.errors import InputError, SettingError
+from piperprep.speech.settings import Settings
+from piperprep.text.language import normal_tag
+from piperprep.text.rules import rule_groups
+
+_ALIASES = {"language": "lang", "lexicons": "lexicon", "model": "voice"}
+_LISTS = ("captions", "chapters", "ignore", "keep", "skip_rules")
+_CHECKS: dict[str, Callable[[Any], object]] = {
+    "captions": caption_formats,
+    "encoding": codecs.lookup,
+    "format": audio_suffix,
+    "ignore": kinds,
+    "keep": reasons,
+    "lang": normal_tag,
+    "skip_rules": rule_groups,
+}
+_TYPES: dict[str, tuple[tuple[type, ...], str]] = {
+    "bool": ((bool,), "true or false"),
+    "int": ((int,), "a whole number"),
+    "float": ((int, float), "a number"),
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    value: Any
+    table: str
+    """The command that it is for; empty for all."""
+    place: str
+    folder: Path
+
+    @property
+    def field(self) -> str:
+        name = self.key.lower().replace("-", "_")
+        return _ALIASES.get(name, name)
+
+    def checked(self, type_name: str) -> Any:
+        """Return the value, which must be of the type that is named, as the API takes it."""
+        items = self.value if isinstance(self.value, list) else [self.value]
+        try:
+            if self.field in ("lexicon", "output") and isinstance(self.value, list):
+                return tuple(self._converted(item, type_name) for item in items)
+            if self.field in _LISTS and all(type(item) in (str, int) for item in items):
+                empty = "none" if self.field == "captions" else ""
+                return self._converted(",".join(map(str, items)) or empty, "str")
+            return self._converted(self.value, type_name)
+        except (LookupError, ValueError) as error:
+            raise self.error(str(error)) from None
+
+    def error(self, cause: str) -> SettingError:
+        named = cause if cause.startswith(self.field[:4]) else f"{self.key}: {cause}"
+        return SettingError(f"{self.place}: {named}")
+
+    def _converted(self, value: Any, type_name: str) -> Any:
+        name = self.field
+        if name == "speaker":
+            value, type_name = str(value) if type(value) is int else value, "str"
+        known = (rule for word, rule in _TYPES.items() if word in type_name)
+        types, wanted = next(known, ((str,), "text in quotes"))
+        if type(value) not in types:
+            raise ValueError(f"it must be {wanted}, not {value!r}")
+        is_voice_file = name == "voice" and (
+            value.lower().endswith(".onnx") or Path(value).name != value
+        )
+        if is_voice_file or ((name == "lexicon" or type_name == "path") and value != "-"):
+            if not value.isprintable():
+                raise ValueError("a path with a backslash goes in 'single quotes'")
+            # Projects move between Windows and other systems.
+            return str(self.folder / Path(value.replace("\\", "/")).expanduser())
+        for values in (Settings, CueStyle):
+            if name in (field.name for field in fields(values)):
+                values(**{name: value})
+        if name in _CHECKS:
+            _CHECKS[name](value)
+        return value
+
+
+def read_settings(path: Path) -> list[Setting]:
+    """Return those for all commands first, so that a command's own come later and win."""
+    try:
+        file = parse_toml(read_small(path), str(path))
+    except InputError as error:
+        raise SettingError(str(error)) from error
+    tables = {key: value for key, value in file.values.items() if isinstance(value, dict)}
+    shared = [(key, value) for key, value in file.values.items() if key not in tables]
+    return [Setting(key, value, "", file.place(key), path.parent) for key, value in shared] + [
+        Setting(key, value, table.lower(), file.place(table, key), path.parent)
+        for table, values in tables.items()
+        for key, value in values.items()
+    ]
