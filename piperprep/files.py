@@ -48,7 +48,7 @@ def atomic(path: Path) -> Iterator[Path]:
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         _sweep_once(path.parent.absolute())
-        with _claim(path.parent) as temporary:
+        with scratch(path.parent) as temporary:
             temporary.touch()
             yield temporary
             with temporary.open("rb+") as finished:
@@ -70,7 +70,7 @@ _sweep_once = cache(sweep)
 
 
 @contextmanager
-def _claim(folder: Path) -> Iterator[Path]:
+def scratch(folder: Path) -> Iterator[Path]:
     """Yield a new temporary name, with a marker beside it that is held while this process lives.
 
     The file itself is not locked, since network shares then refuse an encoder's writes.

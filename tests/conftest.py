@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +32,19 @@ def each_voice(request):
 @pytest.fixture(scope="session")
 def example():
     return ROOT / "examples" / "lighthouse.txt"
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Find the first of some programs on the PATH."""
+
+    def program(*names):
+        if found := next(filter(None, map(shutil.which, names)), None):
+            return found
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        return give_up(f"{names[0]} is not on the PATH")
+
+    return program
 
 
 @pytest.fixture

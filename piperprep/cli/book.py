@@ -28,14 +28,16 @@ _EXCERPT = 60
     "-o",
     "--output",
     type=_PATH,
-    help="An .m4b file, or a folder for chapter files.  "
+    help="An .m4b file, an .epub that reads itself aloud, or a folder for chapter files.  "
     "[default: the input's name: with .m4b, or a folder for --format and --master]",
 )
 @click.option("--list", "only_list", is_flag=True, help="Show the chapters and what is left out.")
 @click.option("--chapters", metavar="LIST", help="Only these, such as 3-7 or 1,4,9-.")
 @click.option("--keep", metavar="LIST", default="", help="Read these left-out kinds too, or all.")
 @click.option(
-    "--format", metavar="NAME", help="Of chapter files: mp3, flac, opus or wav.  [default: mp3]"
+    "--format",
+    metavar="NAME",
+    help="Of chapter files: mp3, flac, opus or wav. In an EPUB: mp3 or m4a.  [default: mp3]",
 )
 @click.option(
     "--master",
@@ -62,6 +64,7 @@ def book(
     Examples:
       piperprep book alice.epub --list
       piperprep book alice.epub -o alice.m4b
+      piperprep book alice.epub -o read-along.epub
       piperprep book alice.epub -o chapters/ --master acx
     """
     from piperprep.jobs.book import record_book

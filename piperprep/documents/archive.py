@@ -4,12 +4,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import IO, BinaryIO
 from unicodedata import normalize
 
 from piperprep.errors import InputError
 
 MAX_UNPACKED_BYTES = 64 * 2**20
+MAX_STREAMED_BYTES = 2000 * 2**20
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -19,7 +20,7 @@ class Archive:
     def __init__(self, stream: BinaryIO, name: str, kind: str) -> None:
         self.name = name
         self._kind = kind
-        self._unpacked = 0
+        self._unpacked = self._streamed = 0
         if stream.read(len(_OLE_SIGNATURE)) == _OLE_SIGNATURE:
             raise InputError(f"{name}: locked with a password, or in Word's old .doc format")
         with self._unpacking():
@@ -32,6 +33,24 @@ class Archive:
         return self._members.get(file) or self._members.get(_loosely(file))
 
     def read(self, file: str) -> bytes:
+        member = self._member(file)
+        self._unpacked = self._within(MAX_UNPACKED_BYTES, self._unpacked + member.file_size)
+        with self._unpacking(), self._zip.open(member) as stream:
+            # With a size, no more is inflated than the archive declares.
+            return stream.read(member.file_size + 1)
+
+    @contextmanager
+    def open(self, file: str) -> Iterator[IO[bytes]]:
+        """Read a file in pieces, under a higher limit."""
+        member = self._member(file)
+        self._streamed = self._within(MAX_STREAMED_BYTES, self._streamed + member.file_size)
+        with self._unpacking(), self._zip.open(member) as stream:
+            yield stream
+
+    def broken(self, cause: object) -> InputError:
+        return InputError(f"{self.name}: damaged, or not {self._kind} ({cause})")
+
+    def _member(self, file: str) -> zipfile.ZipInfo:
         if not (found := self.find(file)):
             raise self.broken(f"{file} is missing")
         member = self._zip.getinfo(found)
@@ -39,16 +58,12 @@ class Archive:
             raise InputError(f"{self.name}: locked with a password")
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise self.broken(f"{file} has a kind of compression that the format forbids")
-        self._unpacked += member.file_size
-        if self._unpacked > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES >> 20
-            raise InputError(f"{self.name}: unpacks to more than the limit of {limit} MiB")
-        with self._unpacking(), self._zip.open(member) as stream:
-            # With a size, no more is inflated than the archive declares.
-            return stream.read(member.file_size + 1)
+        return member
 
-    def broken(self, cause: object) -> InputError:
-        return InputError(f"{self.name}: damaged, or not {self._kind} ({cause})")
+    def _within(self, limit: int, size: int) -> int:
+        if size > limit:
+            raise InputError(f"{self.name}: unpacks to more than the limit of {limit >> 20} MiB")
+        return size
 
     @contextmanager
     def _unpacking(self) -> Iterator[None]:

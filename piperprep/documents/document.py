@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+from piperprep.documents.directions import Direction
 from piperprep.documents.traced import Traced
 
 BlockKind = Literal["heading", "paragraph", "line"]
@@ -40,6 +41,8 @@ class Block:
     """A heading's rank, 1 being the highest. A subtitle, which opens no section, has 0."""
     reason: Reason | None = None
     """Why it may be left out, if it is not the work's own text."""
+    directions: tuple[Direction, ...] = ()
+    """Those in it, and any between it and the block before."""
 
     @property
     def start(self) -> int:
@@ -59,6 +62,8 @@ class Block:
 class Cover:
     data: bytes = field(repr=False)
     media_type: str
+    file: str = field(default="", compare=False)
+    """Its name inside an EPUB."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +103,10 @@ class Document:
     contents: tuple[Entry, ...] = field(default=(), repr=False)
     warnings: tuple[str, ...] = ()
     """What could not be read, a line each."""
+
+    @property
+    def is_directed(self) -> bool:
+        return any(block.directions for block in self.blocks)
 
     def part_at(self, offset: int) -> Part | None:
         index = bisect_right(self.parts, offset, key=lambda part: part.start)

@@ -18,7 +18,7 @@ from piperprep.documents.traced import Traced
 from piperprep.errors import InputError
 
 _ENCRYPTION = "META-INF/encryption.xml"
-_NCX = "application/x-dtbncx+xml"
+NCX_TYPE = "application/x-dtbncx+xml"
 _ROLE = "{http://www.idpf.org/2007/opf}role"
 
 
@@ -31,10 +31,11 @@ class _Item:
 
 def read_epub(stream: BinaryIO, name: str, *, lang: str, encoding: str | None) -> Document:
     archive = Archive(stream, name, "an EPUB")
-    package_file, package = _package(archive)
+    package_file = find_package(archive)
+    package = _xml(archive, package_file)
     items = {
         item.get("id", ""): _Item(
-            _resolve(archive, package_file, item.get("href", "")),
+            resolve(archive, package_file, item.get("href", "")),
             item.get("media-type", ""),
             tuple(item.get("properties", "").split()),
         )
@@ -64,7 +65,7 @@ def read_epub(stream: BinaryIO, name: str, *, lang: str, encoding: str | None) -
         anchors[item.file] = flow.anchors | {"": start}
 
     tables = [item for item in items.values() if "nav" in item.properties]
-    tables += [item for item in items.values() if item.media_type == _NCX]
+    tables += [item for item in items.values() if item.media_type == NCX_TYPE]
     contents: list[Entry] = []
     for table in tables:
         if not contents and archive.find(table.file):
@@ -89,15 +90,15 @@ def _xml(archive: Archive, file: str) -> Element:
         raise archive.broken(f"{file}: {error}") from None
 
 
-def _package(archive: Archive) -> tuple[str, Element]:
+def find_package(archive: Archive) -> str:
     root = _xml(archive, "META-INF/container.xml").find(".//{*}rootfile[@full-path]")
     if root is None:
         raise archive.broken("it names no package file")
-    file = _resolve(archive, "", root.attrib["full-path"])
-    return file, _xml(archive, file)
+    return resolve(archive, "", root.attrib["full-path"])
 
 
-def _resolve(archive: Archive, base: str, href: str) -> str:
+def resolve(archive: Archive, base: str, href: str) -> str:
+    """Return the archive's name for what the file `base` links to."""
     path = unquote(href.partition("#")[0])
     file = posixpath.normpath(posixpath.join(posixpath.dirname(base), path)) if path else base
     return archive.find(file.lstrip("/")) or file
@@ -111,7 +112,7 @@ def _spine(archive: Archive, package: Element, items: dict[str, _Item]) -> list[
     if archive.find(_ENCRYPTION):
         # Books without DRM list their obfuscated fonts there.
         for cipher in _xml(archive, _ENCRYPTION).iterfind(".//{*}CipherReference"):
-            if _resolve(archive, "", cipher.get("URI", "")) in spine:
+            if resolve(archive, "", cipher.get("URI", "")) in spine:
                 raise InputError(f"{archive.name}: locked with DRM, so its text cannot be read")
     if not spine:
         raise archive.broken("its spine is empty")
@@ -126,7 +127,7 @@ def _entries(
     archive: Archive, file: str, markup: str, anchors: dict[str, dict[str, int]]
 ) -> Iterator[Entry]:
     for link in read_links(markup):
-        if places := anchors.get(_resolve(archive, file, link.href)):
+        if places := anchors.get(resolve(archive, file, link.href)):
             start = places.get(unquote(link.href.partition("#")[2]), places[""])
             yield Entry(" ".join(link.title.split()), start, link.level)
 
@@ -156,5 +157,5 @@ def _cover(archive: Archive, package: Element, items: dict[str, _Item]) -> Cover
     ]
     for item in candidates:
         if _is_picture(item) and archive.find(item.file):
-            return Cover(archive.read(item.file), item.media_type)
+            return Cover(archive.read(item.file), item.media_type, item.file)
     return None

@@ -12,21 +12,20 @@ from typing import Literal
 
 from piperprep.audio.formats import WRITERS, audio_suffix
 from piperprep.audio.tags import Mark, Tags, one_line
+from piperprep.captions.formats import caption_formats
 from piperprep.captions.style import CueStyle
 from piperprep.errors import SettingError
 from piperprep.files import atomic
 from piperprep.jobs.contents import Book, BookChapter
 from piperprep.jobs.manifest import Manifest
 from piperprep.jobs.omissions import omissions
-from piperprep.jobs.outputs import Outputs
+from piperprep.jobs.outputs import Outputs, Recording
 from piperprep.jobs.progress import Meter, length_of
 from piperprep.jobs.studio import Studio
 from piperprep.jobs.tasks import Job, Result, Task, run_tasks
-from piperprep.speech.joins import silence
 from piperprep.speech.timed import Part
 
 BOOK_CAPTIONS = "srt,vtt,json"
-_SECONDS_AFTER_CHAPTER = 2.0
 _LONGEST_NAME = 100
 """In bytes."""
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,3}")
@@ -54,7 +53,7 @@ def record_book(
 ) -> list[Result]:
     """Write the kind of file that `output` ends in, or else a folder of chapters in `format`.
 
-    There is a result for each audio file. The voice is that of `job.reading`.
+    There is a result for each audio file, or for the EPUB. The voice is that of `job.reading`.
     """
     output = Path(output)
     if master not in (None, "acx"):
@@ -76,13 +75,31 @@ def _one_file(book: Book, path: Path, job: Job, form: _Form) -> list[Result]:
     tags = Tags(book.title, book.author, book.title, cover=book.cover, marks=marks)
     outputs = Outputs(path, form.captions, form.style, tags=tags)
     outputs.check([Path(book.document.name)])
-    meter = Meter(job.on_progress, sum(length_of(c.script.document) for c in book.chapters))
-    with (
-        Studio(job.reading, job.settings, job.machines, meter) as studio,
-        closing(_end_to_end(book, studio, marks)) as parts,
-    ):
+    with _studio(book, job) as studio, closing(_end_to_end(book, studio, marks)) as parts:
         recording = studio.write(outputs, parts, book.chapters[0].script)
-    warnings = omissions(recording.unsaid, book.document)
+    return _told(recording, book, job)
+
+
+def _epub(book: Book, path: Path, job: Job, form: _Form) -> list[Result]:
+    from piperprep.jobs.read_along import record_epub
+
+    if form.master:
+        raise SettingError(f"{path}: --master is for chapter files; give a folder as the output")
+    warnings = []
+    if form.captions != BOOK_CAPTIONS and caption_formats(form.captions):
+        warnings.append(f"{path}: an EPUB holds its own text, so no caption files are written")
+    with _studio(book, job) as studio:
+        recording = record_epub(book, path, audio_suffix(form.format or "mp3"), studio)
+    return _told(recording, book, job, *warnings)
+
+
+def _studio(book: Book, job: Job) -> Studio:
+    meter = Meter(job.on_progress, sum(length_of(c.script.document) for c in book.chapters))
+    return Studio(job.reading, job.settings, job.machines, meter)
+
+
+def _told(recording: Recording, book: Book, job: Job, *warnings: str) -> list[Result]:
+    warnings += omissions(recording.unsaid, book.document)
     result = Result(book.document.name, "done", recording.files, recording.duration, None, warnings)
     if job.on_result:
         job.on_result(result)
@@ -93,11 +110,9 @@ def _end_to_end(book: Book, studio: Studio, marks: list[Mark]) -> Generator[Part
     position = 0
     for chapter in book.chapters:
         marks.append(Mark(chapter.title, position))
-        for part in studio.parts(chapter.script, position):
+        for part in chapter.parts(studio, position):
             yield part
-        pause = silence(part.end_sample, _SECONDS_AFTER_CHAPTER, part.sample_rate)
-        position = pause.end_sample
-        yield pause
+        position = part.end_sample
     studio.unload()
 
 
@@ -156,7 +171,8 @@ def _file_name(title: str) -> str:
     return name.encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip(". ")
 
 
-_WRITERS: dict[str, Callable[[Book, Path, Job, _Form], list[Result]]] = dict.fromkeys(
-    WRITERS, _one_file
-)
+_WRITERS: dict[str, Callable[[Book, Path, Job, _Form], list[Result]]] = {
+    **dict.fromkeys(WRITERS, _one_file),
+    ".epub": _epub,
+}
 """The kinds of book that are one file, by extension."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Generator, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -15,9 +15,12 @@ from piperprep.documents.selecting import for_book
 from piperprep.errors import InputError, SettingError
 from piperprep.jobs.progress import length_of
 from piperprep.jobs.reading import Reading, has_words
+from piperprep.speech.joins import silence
 from piperprep.speech.settings import Settings
 
 if TYPE_CHECKING:
+    from piperprep.jobs.studio import Studio
+    from piperprep.speech.timed import Part
     from piperprep.text.preparing import Script
 
 _RANGE = re.compile(r"([0-9]{1,9})?(-)?([0-9]{1,9})?")
@@ -26,6 +29,7 @@ _SYLLABLE_SIGN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _CHARACTERS_A_SECOND = 17.7
 _CHARACTERS_A_SYLLABLE = 3.5
 _CHARACTERS_A_DIGIT = 5
+_SECONDS_AFTER_CHAPTER = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,12 @@ class BookChapter:
             pauses += settings.pause * max(len(_SENTENCE_END.findall(text)) - 1, 0)
             pauses += settings.pause_after("line" if block.kind == "line" else "paragraph")
         return characters / _CHARACTERS_A_SECOND / settings.speed + pauses
+
+    def parts(self, studio: Studio, first_sample: int = 0) -> Generator[Part, None, None]:
+        """Yield its speech, and the silence before the next chapter."""
+        for part in studio.parts(self.script, first_sample):
+            yield part
+        yield silence(part.end_sample, _SECONDS_AFTER_CHAPTER, part.sample_rate)
 
 
 @dataclass(frozen=True)

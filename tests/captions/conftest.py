@@ -1,5 +1,3 @@
-import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -50,16 +48,3 @@ def verbatim():
         return Transcript("voice", "en-US", 22050, segment.end, [segment], **more)
 
     return verbatim
-
-
-@pytest.fixture(scope="session")
-def program():
-    """Find the first of some programs on the PATH."""
-
-    def program(*names):
-        if found := next(filter(None, map(shutil.which, names)), None):
-            return found
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        return give_up(f"{names[0]} is not on the PATH")
-
-    return program
