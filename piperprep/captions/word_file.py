@@ -1,9 +1,10 @@
 """The word file: every written word with its reading, its place in the input and its times."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from piperprep.documents.directions import Role
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.speech.timed import TimedWord, Transcript
 from piperprep.text.script import Segment, Word
@@ -24,11 +25,14 @@ def word_file(transcript: Transcript) -> Iterator[str]:
         head["audio"] = transcript.audio.as_posix()
     if transcript.chapters:
         head["chapters"] = [{"title": c.title, "start": c.start} for c in transcript.chapters]
+    if transcript.marks:
+        head["marks"] = [{"name": m.name, "time": m.time, "span": m.span} for m in transcript.marks]
     segments = (
         {
             "start": segment.start,
             "end": segment.end,
             "break": segment.break_,
+            **({"voice": segment.voice} if segment.voice else {}),
             "words": [_word(word, start=word.start, end=word.end) for word in segment.words],
         }
         for segment in transcript.segments
@@ -37,13 +41,17 @@ def word_file(transcript: Transcript) -> Iterator[str]:
 
 
 def phoneme_file(
-    segments: Iterable[Segment], voice: str | None, language: str, alphabet: Alphabet
+    segments: Iterable[Segment],
+    voice: str | None,
+    language: str,
+    alphabet_of: Callable[[Role], Alphabet],
 ) -> Iterator[str]:
     """Yield a word file without times, and with each word's phonemes."""
     from piperprep.phonemes.transcription import transcribe
 
     def entry(segment: Segment) -> dict[str, Any]:
-        sounds = transcribe(segment, alphabet, language)
+        role = segment.staging.role if segment.staging else Role(0, language=language)
+        sounds = transcribe(segment, alphabet_of(role), role.language)
         words = [_word(word, phonemes=sounds.phonemes(i)) for i, word in enumerate(segment.words)]
         return {"break": segment.break_, "words": words}
 

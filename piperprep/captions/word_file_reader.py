@@ -9,7 +9,7 @@ import regex
 
 from piperprep.captions.word_file import FORMAT
 from piperprep.errors import InputError, SettingError
-from piperprep.speech.timed import ChapterStart, TimedSegment, TimedWord, Transcript
+from piperprep.speech.timed import ChapterStart, TimedMark, TimedSegment, TimedWord, Transcript
 from piperprep.text.language import normal_tag
 from piperprep.text.script import Break
 
@@ -79,6 +79,7 @@ def _transcript(head: Any, folder: Path) -> Transcript:
         title=_text(head, "title", "").strip() or None,
         audio=folder / _value(head, "audio", str) if audio else None,
         chapters=_chapters(_value(head, "chapters", list, [])),
+        marks=_marks(_value(head, "marks", list, [])),
     )
 
 
@@ -112,7 +113,8 @@ def _segment(entry: Any, words: tuple[TimedWord, ...]) -> TimedSegment:
     if break_ not in get_args(Break):
         raise _FaultError(f'"break" must be one of {", ".join(get_args(Break))}')
     end = max(words[-1].end, _time(entry, "end", 0.0))
-    return TimedSegment(_time(entry, "start", words[0].start), end, break_, words)
+    start, voice = _time(entry, "start", words[0].start), _text(entry, "voice", "")
+    return TimedSegment(start, end, break_, words, voice=voice)
 
 
 def _word(entry: Any, gap: str) -> TimedWord:
@@ -124,14 +126,17 @@ def _word(entry: Any, gap: str) -> TimedWord:
     start, end = _time(entry, "start"), _time(entry, "end")
     if end < start:
         raise _FaultError(f"it ends at {end}, before its start at {start}")
-    match entry.get("span", [0, 0]):
-        case [int(first), int(last)]:
-            span = first, last
-        case _:
-            raise _FaultError('"span" must be two whole numbers')
+    span = _span(entry)
     spoken, tied = _value(entry, "spoken", str, text), _value(entry, "tied", bool, False)
     before, after = _text(entry, "before", ""), _text(entry, "after", gap)
     return TimedWord(text, spoken, span, start, end, before, after, tied)
+
+
+def _span(entry: Any) -> tuple[int, int]:
+    match entry.get("span", [0, 0]):
+        case [int(first), int(last)]:
+            return first, last
+    raise _FaultError('"span" must be two whole numbers')
 
 
 def _gap(entry: Any, following: Any) -> str:
@@ -150,6 +155,16 @@ def _chapters(entries: list[Any]) -> tuple[ChapterStart, ...]:
         except _FaultError as fault:
             raise _FaultError(f"chapter {number}: {fault}") from None
     return tuple(sorted(found, key=lambda chapter: chapter.start))
+
+
+def _marks(entries: list[Any]) -> tuple[TimedMark, ...]:
+    found = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            found.append(TimedMark(_text(entry, "name"), _time(entry, "time"), _span(entry)))
+        except _FaultError as fault:
+            raise _FaultError(f"mark {number}: {fault}") from None
+    return tuple(found)
 
 
 def _value(entry: Any, key: str, kind: type[T], default: T | None = None) -> T:

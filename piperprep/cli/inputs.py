@@ -38,17 +38,20 @@ def is_file(path: Path | None) -> bool:
 
 
 def one_document(reading: Reading, path: Path | None, text: str | None) -> Document:
-    from piperprep.documents.plain import read_plain
-    from piperprep.documents.reading import read_stream
+    from piperprep.documents.reading import read_stream, read_text
 
     if text is not None:
         if path:
             raise click.UsageError("give a file or --text, not both")
-        return read_plain(text, "--text")
+        return read_text(text, "--text", ssml=reading.ssml)
     if path and is_file(path):
         return reading.open(path)
     if not path and sys.stdin.isatty():
         raise click.UsageError("give a file, --text, or - for standard input")
     return read_stream(
-        sys.stdin.buffer, "standard input", lang=reading.likely_language, encoding=reading.encoding
+        sys.stdin.buffer,
+        "standard input",
+        lang=reading.likely_language,
+        encoding=reading.encoding,
+        ssml=reading.ssml,
     )

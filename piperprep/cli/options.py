@@ -46,6 +46,7 @@ reading = _together(
     click.option(
         "-l", "--lang", metavar="TAG", help="Such as en-US, es_MX or zh.  [default: the voice's]"
     ),
+    click.option("--ssml/--no-ssml", help="The text is SSML, as an .ssml file always is."),
     click.option("--encoding", metavar="NAME", help="Of the input.  [default: detected]"),
     click.option(
         "--emoji",
@@ -70,6 +71,7 @@ reading = _together(
 speaking = _together(
     click.option("--speaker", metavar="NAME", help="A name or number, in a voice with several."),
     _number("--speed", "From 0.5 to 3.  [default: 1]"),
+    _number("--max-speed", "To which a subtitle is hurried to fit its time.  [default: 1.5]"),
     _number("--pause", "Seconds between sentences.  [default: 0.35]"),
     _number("--expressiveness", "Scales the variety of tone, from 0 to 3.  [default: 1]"),
     _number("--rhythm", "Scales the variety of timing, from 0 to 3.  [default: 1]"),

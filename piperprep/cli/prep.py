@@ -28,7 +28,11 @@ def prep(path: Path | None, text: str | None, as_json: bool, explain: bool, **ch
     reading = take_reading(chosen)
     script = one_script(reading, path, text)
     language = script.language.tag
-    if any(entry.ipa for entry in script.lexicon.entries_for(language)):
+    if script.document.is_directed:
+        from piperprep.speech.directed.roles import check_roles, described_alphabets
+
+        check_roles(script, described_alphabets(script, reading.voice_for(language)))
+    elif any(entry.ipa for entry in script.lexicon.entries_for(language)):
         from piperprep.phonemes.coverage import Coverage
 
         Coverage(describe_voice(reading.voice_for(language))[1], language).check(script.lexicon)
@@ -39,10 +43,11 @@ def prep(path: Path | None, text: str | None, as_json: bool, explain: bool, **ch
         sys.stdout.writelines(f"{line}\n" for line in lines)
     elif as_json:
         from piperprep.captions.word_file import phoneme_file
+        from piperprep.speech.directed.roles import described_alphabets
 
         voice = reading.voice_for(language)
         name = Path(voice).name.removesuffix(".onnx")
-        alphabet = describe_voice(voice)[1]
-        sys.stdout.writelines(phoneme_file(script, name, language, alphabet))
+        alphabet_of = described_alphabets(script, voice)
+        sys.stdout.writelines(phoneme_file(script, name, language, alphabet_of))
     else:
         sys.stdout.writelines(f"{segment.spoken}\n" for segment in script)

@@ -1,6 +1,7 @@
 """`piperprep speak`: one input to audio and captions."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ def speak(
     \b
     Examples:
       piperprep speak chapter.txt
+      piperprep speak film.srt -o dub.wav
       piperprep speak --text "Hello." -o - | aplay
     """
     from piperprep.captions.clock import timestamp
@@ -59,6 +61,7 @@ def speak(
         raise click.UsageError("-o - writes audio: pipe it to a player or a file")
     else:
         outputs = Outputs(name, captions or "none", style, pipe=sys.stdout.buffer, dry_run=dry_run)
+    outputs = replace(outputs, source=path)
     outputs.check([path] if path else [])
 
     # The input is read first where it can be, so that a bad one costs no download.
@@ -69,7 +72,7 @@ def speak(
     voice = Voice(files, device=device, progress=True)
 
     recording = voice.record(script, outputs, progress=True, **settings)
-    for warning in omissions(recording.unsaid, script.document):
+    for warning in recording.warnings + omissions(recording.unsaid, script.document):
         warn(warning)
     length = timestamp(recording.duration, ".")[:-2]
     written = f": {', '.join(map(str, recording.files))}" if recording.files else ""

@@ -1,5 +1,7 @@
 """Open an input as a Document."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,15 +23,22 @@ _FORMATS = {
     ".epub": "epub",
     ".docx": "docx",
     ".pdf": "pdf",
+    ".ssml": "ssml",
+    ".srt": "subtitles",
+    ".vtt": "subtitles",
 }
-EXTENSIONS = frozenset(_FORMATS)
-"""The extensions, in lower case, of the files to pick up in a folder."""
+SUBTITLES = frozenset(extension for extension, kind in _FORMATS.items() if kind == "subtitles")
+EXTENSIONS = frozenset(_FORMATS) - SUBTITLES
+"""Those, in lower case, of the files to pick up in a folder. Subtitles there may be captions."""
+_SSML_TAG = re.compile(r"<(?:speak|break|prosody|say-as|phoneme)[\s/>]")
 _UNSUPPORTED = {".doc", ".odt", ".rtf", ".mobi", ".azw", ".azw3", ".fb2", ".djvu", ".pages"}
 _PACKAGES = {"docx": ("docx", "lxml"), "pdf": ("pypdfium2",)}
 
 
-def read_document(path: Path | str, *, lang: str = "en", encoding: str | None = None) -> Document:
-    """Read a file in the format of its extension, or else as plain text.
+def read_document(
+    path: Path | str, *, lang: str = "en", encoding: str | None = None, ssml: bool = False
+) -> Document:
+    """Read a file in the format of its extension, or else as plain text, or with `ssml` as that.
 
     `lang` tells which legacy code page it may be in.
     """
@@ -37,6 +46,7 @@ def read_document(path: Path | str, *, lang: str = "en", encoding: str | None = 
     if extension in _UNSUPPORTED:
         raise InputError(f"{name}: cannot read {extension} files; convert it to EPUB, DOCX or text")
     kind = _FORMATS.get(extension, "plain")
+    kind = "ssml" if ssml and kind == "plain" else kind
     try:
         with Path(path).open("rb") as stream:
             return _read(kind, stream, name, lang, encoding)
@@ -50,10 +60,27 @@ def read_document(path: Path | str, *, lang: str = "en", encoding: str | None = 
 
 
 def read_stream(
-    stream: BinaryIO, name: str, *, lang: str = "en", encoding: str | None = None
+    stream: BinaryIO,
+    name: str,
+    *,
+    lang: str = "en",
+    encoding: str | None = None,
+    ssml: bool = False,
 ) -> Document:
-    """Read plain text to its end."""
-    return _read("plain", stream, name, lang, encoding)
+    """Read plain text or SSML to its end."""
+    return _read("ssml" if ssml else "plain", stream, name, lang, encoding)
+
+
+def read_text(source: str, name: str = "text", *, ssml: bool = False) -> Document:
+    if ssml:
+        from piperprep.documents.ssml.reading import read_ssml
+
+        return read_ssml(source, name)
+    document = read_plain(source, name)
+    if tag := _SSML_TAG.search(source):
+        hint = f"{document.locate(tag.start())}: this looks like SSML; to follow it, give --ssml"
+        return replace(document, warnings=(*document.warnings, hint))
+    return document
 
 
 def _read(kind: str, stream: BinaryIO, name: str, lang: str, encoding: str | None) -> Document:
@@ -76,9 +103,17 @@ def _read(kind: str, stream: BinaryIO, name: str, lang: str, encoding: str | Non
         from piperprep.documents.html import decode_markup, read_html
 
         return read_html(decode_markup(data, name, lang=lang, encoding=encoding), name)
+    if kind == "ssml":
+        from piperprep.documents.ssml.reading import decode_ssml
+
+        return read_text(decode_ssml(data, name, lang=lang, encoding=encoding), name, ssml=True)
     source = decode(data, name, lang=lang, encoding=encoding)
+    if kind == "subtitles":
+        from piperprep.documents.subtitles.reading import read_subtitles
+
+        return read_subtitles(source, name)
     if kind == "markdown":
         from piperprep.documents.markdown import read_markdown
 
         return read_markdown(source, name)
-    return read_plain(source, name)
+    return read_text(source, name)

@@ -30,7 +30,9 @@ def reasons(keep: str | Collection[str]) -> set[str]:
 
 
 def _select(document: Document, kept: set[str]) -> Document:
-    blocks = sorted(document.blocks + document.left_out, key=lambda block: block.start)
+    blocks = document.blocks
+    if document.left_out:  # Subtitles have none, and keep the order of their times.
+        blocks = tuple(sorted(blocks + document.left_out, key=lambda block: block.start))
     return replace(
         document,
         blocks=tuple(block for block in blocks if not block.reason or block.reason in kept),

@@ -43,12 +43,12 @@ def record_batch(
     with Manifest(folder) as manifest:
         places = find_inputs(given, folder, manifest.written())
         if not places:
-            kinds = ", ".join(sorted(EXTENSIONS))
+            kinds = ", ".join(sorted(EXTENSIONS)) + "; subtitles only if named one by one"
             raise InputError(f"{', '.join(map(str, given))}: no documents to read ({kinds})")
         tasks = [
             Task(
                 str(source),
-                Outputs(audio, captions, style),
+                Outputs(audio, captions, style, source=source),
                 *_digest_and_size(source),
                 partial(_script, job.reading, source),
             )

@@ -18,8 +18,9 @@ from piperprep.captions.formats import DEFAULT_CAPTIONS, caption_formats
 from piperprep.captions.saving import write_captions
 from piperprep.captions.style import CueStyle
 from piperprep.documents.document import Document
+from piperprep.documents.reading import SUBTITLES
 from piperprep.files import atomic, check_outputs, writing
-from piperprep.speech.timed import ChapterStart, Part, TimedSegment, Transcript
+from piperprep.speech.timed import ChapterStart, Overrun, Part, TimedMark, TimedSegment, Transcript
 
 if TYPE_CHECKING:
     from piperprep.audio.formats import AudioWriter
@@ -42,10 +43,19 @@ class Outputs:
     tags: Tags = field(default_factory=Tags)
     writer: AudioWriter | None = None
     """Encodes the audio, instead of the usual one for its extension."""
+    source: Path | None = None
+    """The input. Captions never take the name of subtitles that are dubbed, nor of their kin."""
 
     @property
     def caption_files(self) -> dict[str, Path]:
-        return {name: self.audio.with_suffix(f".{name}") for name in caption_formats(self.captions)}
+        return {name: self._caption_file(f".{name}") for name in caption_formats(self.captions)}
+
+    def _caption_file(self, suffix: str) -> Path:
+        """For `film.srt` or `film.en.srt`, those of `film.wav` are `film.dub.srt` and the like."""
+        source = (self.source or Path()).name.casefold()
+        is_kin = source.startswith(f"{self.audio.stem}.".casefold())
+        is_taken = is_kin and {suffix, Path(source).suffix} <= SUBTITLES
+        return self.audio.with_suffix(".dub" * is_taken + suffix)
 
     @property
     def files(self) -> list[Path]:
@@ -66,6 +76,11 @@ class Recording:
     duration: float
     unsaid: tuple[Unsaid, ...] = ()
     """What the voice could not say."""
+    marks: tuple[TimedMark, ...] = ()
+    overruns: tuple[Overrun, ...] = ()
+    """The subtitles that are not said within their time."""
+    warnings: tuple[str, ...] = ()
+    """A line for each missing voice and each overrun."""
 
 
 def write_outputs(
@@ -78,6 +93,8 @@ def write_outputs(
     document: Document | None = None,
 ) -> Recording:
     """`document` is what the parts speak. It gives the page its title and chapters."""
+    if document and not outputs.source:
+        outputs = replace(outputs, source=Path(document.name))
     outputs.check()
     with ExitStack() as stack:
         temporary = {path: stack.enter_context(atomic(path)) for path in outputs.files}
@@ -99,13 +116,21 @@ def write_outputs(
         transcript = Transcript(
             voice, language, sample_rate, spool.duration, spool, title, outputs.audio, starts
         )
+        transcript = replace(transcript, marks=tuple(spool.marks))
         if document and outputs.caption_files.keys() & {"json", "html"}:
             starts = tuple(chapter_starts(document, spool))
             transcript = replace(transcript, title=document.title, chapters=starts)
         for name, path in outputs.caption_files.items():
             with writing(path):
                 write_captions(temporary[path], name, transcript, outputs.style)
-    return Recording(tuple(outputs.files), spool.duration, tuple(spool.unsaid))
+    return Recording(
+        tuple(outputs.files),
+        spool.duration,
+        tuple(spool.unsaid),
+        transcript.marks,
+        tuple(spool.overruns),
+        (*spool.warnings, *map(str, spool.overruns)),
+    )
 
 
 def chapter_starts(document: Document, segments: Iterable[TimedSegment]) -> Iterator[ChapterStart]:
@@ -129,6 +154,9 @@ class _Spool:
         self._file, self._count = file, 0
         self.duration = 0.0
         self.unsaid: list[Unsaid] = []
+        self.marks: list[TimedMark] = []
+        self.overruns: list[Overrun] = []
+        self.warnings: list[str] = []
 
     def audio_of(self, parts: Iterable[Part]) -> Iterator[Samples]:
         for part in parts:
@@ -136,6 +164,9 @@ class _Spool:
                 pickle.dump(part.segment, self._file)
                 self._count += 1
                 self.unsaid += part.segment.unsaid
+                self.marks += part.segment.marks
+                self.overruns += filter(None, [part.segment.overrun])
+                self.warnings += part.segment.warnings
             self.duration = part.end_sample * 1000 // part.sample_rate / 1000
             yield part.audio
 

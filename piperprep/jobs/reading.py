@@ -31,6 +31,8 @@ class Reading:
     lexicon: LexiconSource | Sequence[LexiconSource] | None = None
     skip_rules: str | Collection[str] = ()
     raw: bool = False
+    ssml: bool = False
+    """Whether what would be read as plain text is SSML."""
 
     @property
     def key(self) -> str:
@@ -41,7 +43,7 @@ class Reading:
         from piperprep.text.rules import rule_groups
 
         lexicon = self._lexicon(self.likely_language).digest if self.lexicon else None
-        rules = (sorted(rule_groups(self.skip_rules)), self.raw)
+        rules = (sorted(rule_groups(self.skip_rules)), self.raw, self.ssml)
         return repr((self._chosen_language, self.encoding, self.emoji, lexicon, rules))
 
     @property
@@ -52,7 +54,9 @@ class Reading:
     def open(self, path: Path | str) -> Document:
         from piperprep.documents.reading import read_document
 
-        return read_document(path, lang=self.likely_language, encoding=self.encoding)
+        return read_document(
+            path, lang=self.likely_language, encoding=self.encoding, ssml=self.ssml
+        )
 
     def script(self, document: Document) -> Script:
         from piperprep.text.preparing import prepare

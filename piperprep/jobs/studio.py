@@ -13,14 +13,16 @@ from piperprep.errors import VoiceError
 from piperprep.jobs.outputs import Outputs, Recording, write_outputs
 from piperprep.jobs.progress import Meter
 from piperprep.jobs.reading import Reading
+from piperprep.speech.guests import Guests
 from piperprep.speech.scheduling import Workers
 from piperprep.speech.settings import Settings
-from piperprep.voices.store import find_voice
+from piperprep.voices.store import VoiceFiles, find_voice
 
 if TYPE_CHECKING:
-    from piperprep.speech.synthesis import Synthesiser
+    from piperprep.speech.synthesis import Remote, Synthesiser
     from piperprep.speech.timed import Part
     from piperprep.text.preparing import Script
+    from piperprep.voices.model import Model
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Studio:
         self._settings = replace(settings, resume=settings.resume is not False)
         self._synthesisers: dict[str, Synthesiser | VoiceError] = {}
         self._loading, self._stopped = threading.Lock(), threading.Event()
+        self._guests = Guests(self._load_model, progress=meter.is_shown)
         self._cluster = None
         if machines.scheduler:
             from piperprep.jobs.cluster import Cluster
@@ -74,12 +77,15 @@ class Studio:
     def unload(self) -> None:
         """Give back the voices' memory."""
         self._synthesisers.clear()
+        self._guests.unload()
 
     def parts(self, script: Script, first_sample: int = 0) -> Generator[Part, None, None]:
         from piperprep.speech.narration import narrate
 
         synthesiser = self.synthesiser(script.language.tag)
-        parts = narrate(script, synthesiser, workers=self._workers, first_sample=first_sample)
+        parts = narrate(
+            script, synthesiser, self._guests, workers=self._workers, first_sample=first_sample
+        )
         with closing(parts):
             for part in parts:
                 if self._stopped.is_set():
@@ -105,10 +111,15 @@ class Studio:
 
     def _load(self, name: str) -> Synthesiser:
         from piperprep.speech.synthesis import Synthesiser
+
+        files = find_voice(name, progress=self._meter.is_shown)
+        model, remote = self._load_model(files)
+        return Synthesiser(model, files.config, self._settings, remote)
+
+    def _load_model(self, files: VoiceFiles) -> tuple[Model, Remote | None]:
         from piperprep.voices.model import Model
 
-        files, is_shown = find_voice(name, progress=self._meter.is_shown), self._meter.is_shown
-        # With a cluster, this machine only measures the voice's loudness.
-        model = Model(files, device="cpu" if self._cluster else self._device, progress=is_shown)
-        remote = self._cluster.send_voice(files, self._device) if self._cluster else None
-        return Synthesiser(model, files.config, self._settings, remote)
+        # With a cluster, this machine only measures the voice's loudness and its durations.
+        device = "cpu" if self._cluster else self._device
+        model = Model(files, device=device, progress=self._meter.is_shown)
+        return model, self._cluster.send_voice(files, self._device) if self._cluster else None

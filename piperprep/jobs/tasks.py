@@ -166,7 +166,8 @@ class _Runner:
             **({"levels": asdict(levels)} if levels else {}),
             key=self._key(task, language),
         )
-        warnings = script.document.warnings + omissions(recording.unsaid, script.document)
+        warnings = script.document.warnings + recording.warnings
+        warnings += omissions(recording.unsaid, script.document)
         return Result(
             task.input, "done", recording.files, recording.duration, None, warnings, levels
         )

@@ -16,10 +16,11 @@ from piperprep.documents.document import Document
 from piperprep.errors import SettingError
 from piperprep.jobs.outputs import Outputs, Recording, write_outputs
 from piperprep.jobs.progress import with_progress
+from piperprep.speech.guests import Guests
 from piperprep.speech.narration import narrate
 from piperprep.speech.settings import Settings
 from piperprep.speech.synthesis import Synthesiser
-from piperprep.speech.timed import Part, TimedSegment, TimedWord
+from piperprep.speech.timed import Overrun, Part, TimedMark, TimedSegment, TimedWord
 from piperprep.text.preparing import EmojiMode, Script, prepare
 from piperprep.voices.model import Model
 from piperprep.voices.store import VoiceFiles, default_voice, find_voice
@@ -33,18 +34,21 @@ Text = str | Document | Script
 
 _LONG_TEXT = 15_000
 """Characters: a quarter of an hour of speech, which is worth not making twice."""
+_READING_OPTIONS = ("ssml", "lexicon", "emoji", "skip_rules", "raw")
 
 
 class Options(TypedDict, total=False):
     """The fields of `Settings`, and how to read a text that is not yet prepared."""
 
     lang: str | None
+    ssml: bool
     lexicon: LexiconSource | Sequence[LexiconSource] | None
     emoji: EmojiMode
     skip_rules: str | Collection[str]
     raw: bool
     speaker: str | int | None
     speed: float
+    max_speed: float
     pause: float
     expressiveness: float
     rhythm: float
@@ -73,6 +77,20 @@ class Speech:
     def unsaid(self) -> list[Unsaid]:
         """What the voice could not say."""
         return [unsaid for segment in self.segments for unsaid in segment.unsaid]
+
+    @property
+    def marks(self) -> list[TimedMark]:
+        return [mark for segment in self.segments for mark in segment.marks]
+
+    @property
+    def overruns(self) -> list[Overrun]:
+        """The subtitles that are not said within their time."""
+        return [segment.overrun for segment in self.segments if segment.overrun]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the reader passed over, and where a voice was missing."""
+        return [*self.document.warnings, *(w for s in self.segments for w in s.warnings)]
 
     @property
     def duration(self) -> float:
@@ -112,10 +130,13 @@ class Voice:
         self.name, self.language = self.config.name, self.config.language
         self.sample_rate = self.config.sample_rate
         self._model = Model(files, device=device, progress=progress)
+        self._guests = Guests(
+            lambda guest: (Model(guest, device=device, progress=progress), None), progress=progress
+        )
 
     def speak(self, text: Text, **options: Unpack[Options]) -> Speech:
         script, synthesiser = self._set_up(text, options)
-        parts = list(narrate(script, synthesiser))
+        parts = list(narrate(script, synthesiser, self._guests))
         audio = np.concatenate([part.audio for part in parts])
         segments = tuple(part.segment for part in parts if part.segment)
         language = script.language.tag
@@ -123,7 +144,7 @@ class Voice:
 
     def stream(self, text: Text, **options: Unpack[Options]) -> Generator[Part, None, None]:
         """Yield the speech in order, as it is made, in flat memory."""
-        return narrate(*self._set_up(text, options))
+        return narrate(*self._set_up(text, options), self._guests)
 
     def record(
         self,
@@ -136,7 +157,7 @@ class Voice:
         """Write audio and captions as they are made, in flat memory."""
         outputs = outputs if isinstance(outputs, Outputs) else Outputs(Path(outputs))
         script, synthesiser = self._set_up(text, options, to_file=not outputs.pipe)
-        with closing(narrate(script, synthesiser, dry_run=outputs.dry_run)) as parts:
+        with closing(narrate(script, synthesiser, self._guests, dry_run=outputs.dry_run)) as parts:
             return write_outputs(
                 outputs,
                 with_progress(parts, script.document) if progress else parts,
@@ -151,7 +172,7 @@ class Voice:
     ) -> tuple[Script, Synthesiser]:
         chosen: dict[str, Any] = dict(options)
         lang = chosen.pop("lang", None) or self.language
-        how = {k: chosen.pop(k) for k in ("lexicon", "emoji", "skip_rules", "raw") if k in chosen}
+        how = {name: chosen.pop(name) for name in _READING_OPTIONS if name in chosen}
         if isinstance(text, Script) and (given := [name for name in how if how[name]]):
             raise SettingError(f"this text is already prepared: give {given[0]} to prepare()")
         settings = Settings(**chosen)

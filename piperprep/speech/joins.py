@@ -21,7 +21,7 @@ FULL_SCALE = 32768
 
 _SILENCE = -32.0
 """In dB from the voice's loudness: about 48 dB under its peaks, below any final consonant."""
-_CEILING = 10 ** (-1.5 / 20)
+CEILING = 10 ** (-1.5 / 20)
 _LIMITER_REACH = 3
 """The limiter eases in and out over twice this many level windows."""
 
@@ -53,7 +53,7 @@ class Shaper:
 
     def shape(self, kept: Samples) -> NDArray[np.int16]:
         gain = np.float64(10 ** ((self.loudness - self.raw_loudness) / 20))
-        audio = limited(kept * gain, _CEILING, self.window)
+        audio = limited(kept * gain, CEILING, self.window)
         for edge, seconds in ((audio, FADE_IN), (audio[::-1], FADE_OUT)):
             length = min(self._samples(seconds), len(audio))
             edge[:length] *= np.linspace(0, 1, length, endpoint=False)

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from piperprep.errors import InputError
-from piperprep.speech.clip import Clip, Interval
-from piperprep.speech.joins import FULL_SCALE
+from piperprep.speech.clip import Clip
+from piperprep.speech.guests import Guests
 from piperprep.speech.scheduling import Workers
 from piperprep.speech.synthesis import Synthesiser
-from piperprep.speech.timed import Part, TimedSegment, TimedWord
+from piperprep.speech.timed import Part
+from piperprep.speech.track import Track
 from piperprep.text.preparing import Script
 from piperprep.text.script import Segment
 
@@ -22,6 +20,7 @@ from piperprep.text.script import Segment
 def narrate(
     script: Script,
     synthesiser: Synthesiser,
+    guests: Guests,
     *,
     dry_run: bool = False,
     workers: Workers | None = None,
@@ -31,30 +30,27 @@ def narrate(
 
     Without shared `workers` it has its own, and hurries its first samples out for a listener.
     """
-    rate, settings = synthesiser.config.sample_rate, synthesiser.settings
-    coverage = synthesiser.coverage(script.language.tag)
-    coverage.check(script.lexicon)
-    # Times come from whole samples, so they cannot drift.
-    position = segment_start = first_sample
-    pause = 0
+    track = Track(synthesiser.config.sample_rate, first_sample)
     with ExitStack() as stack:
-        tasks = _tasks(script, synthesiser, dry_run, hurry=not workers)
-        workers = workers or stack.enter_context(closing(Workers(settings.cores)))
-        clips = stack.enter_context(closing(workers.in_order(tasks)))
-        for segment, clip in clips:
-            if clip.times is None and not clip.samples.size:
-                continue
-            audio = np.zeros(pause + len(clip.samples), np.float32)
-            np.multiply(clip.samples, 1 / FULL_SCALE, out=audio[pause:], dtype=np.float32)
-            start, position, pause = position, position + len(audio), 0
-            timed = None
-            if clip.times is not None:
-                timed = _timed(segment, clip.times, range(segment_start, position), rate)
-                timed = replace(timed, unsaid=tuple(coverage.unsaid(segment)))
-                pause = round(settings.pause_after(segment.break_) * rate)
-                segment_start = position + pause
-            yield Part(audio, rate, start / rate, timed)
-    if position == first_sample:
+        hurry = not workers
+        workers = workers or stack.enter_context(closing(Workers(synthesiser.settings.cores)))
+        if script.document.is_directed:
+            from piperprep.speech.directed.casting import Cast
+            from piperprep.speech.directed.performing import Performance
+            from piperprep.speech.directed.takes import Taker
+
+            taker = Taker(Cast(script, synthesiser, guests), dry_run)
+            yield from Performance(script, taker, track, workers).parts()
+        else:
+            coverage = synthesiser.coverage(script.language.tag)
+            coverage.check(script.lexicon)
+            tasks = _tasks(script, synthesiser, dry_run, hurry)
+            for segment, clip in stack.enter_context(closing(workers.in_order(tasks))):
+                if clip.times is not None or clip.samples.size:
+                    yield track.add(segment, clip, coverage)
+                if clip.times is not None:
+                    track.pause = track.samples(synthesiser.settings.pause_after(segment.break_))
+    if track.position == first_sample:
         raise InputError(f"{script.document.name}: nothing to say: it has no words")
 
 
@@ -70,15 +66,3 @@ def _tasks(
 
     for index, segment in enumerate(script):
         yield partial(run, segment, early=hurry and not index)
-
-
-def _timed(segment: Segment, times: list[Interval], place: range, rate: int) -> TimedSegment:
-    def seconds(offset: int) -> float:
-        # Rounded down, so that no time lies past the end of the audio.
-        return (place.start + offset) * 1000 // rate / 1000
-
-    words = tuple(
-        TimedWord(w.text, w.spoken, w.span, seconds(start), seconds(end), w.before, w.after, w.tied)
-        for w, (start, end) in zip(segment.words, times, strict=True)
-    )
-    return TimedSegment(seconds(0), seconds(len(place)), segment.break_, words)

@@ -8,6 +8,7 @@ from piperprep.text.script import Break
 
 RANGES = {
     "speed": (0.5, 3),
+    "max_speed": (0.5, 3),
     "pause": (0, 10),
     "expressiveness": (0, 3),
     "rhythm": (0, 3),
@@ -21,6 +22,8 @@ class Settings:
     speaker: str | int | None = None
     """A name or number, in a voice that has several."""
     speed: float = 1.0
+    max_speed: float = 1.5
+    """The speed up to which a subtitle is hurried to fit its time."""
     pause: float = 0.35
     """Seconds between sentences; other breaks follow from it."""
     expressiveness: float = 1.0

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import fields
+from copy import copy
+from dataclasses import fields, replace
 from functools import cache, partial
 from importlib.util import find_spec
 from operator import attrgetter
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from piperprep.phonemes.alphabet import Alphabet
 from piperprep.phonemes.coverage import Coverage
 from piperprep.phonemes.ids import to_ids
 from piperprep.phonemes.transcription import transcribe
@@ -50,16 +52,37 @@ class Synthesiser:
         self._store = SegmentStore() if settings.resume else None
         self._key_prefix = f"{_code_digest()} {model.key} {self._sound}" if self._store else ""
 
-    def render(self, segment: Segment, language: str, *, early: bool = False) -> Iterator[Clip]:
-        """Yield the segment. With `early`, samples come as soon as they are settled."""
+    def for_voice(self, model: Model, config: VoiceConfig, remote: Remote | None) -> Synthesiser:
+        """Return another voice with these settings, but its own first speaker."""
+        return Synthesiser(model, config, replace(self.settings, speaker=None), remote)
+
+    def as_speaker(self, speaker: str) -> Synthesiser:
+        settings = replace(self.settings, speaker=speaker)
+        return Synthesiser(self._model, self.config, settings, self._remote)
+
+    def with_alphabet(self, alphabet: Alphabet) -> Synthesiser:
+        """Return this voice, given the phonemes of another language."""
+        other = copy(self)
+        other.config = replace(self.config, alphabet=alphabet)
+        other.coverage = cache(partial(Coverage, alphabet))
+        return other
+
+    def render(
+        self, segment: Segment, language: str, *, early: bool = False, pace: float = 1.0
+    ) -> Iterator[Clip]:
+        """Yield the segment. With `early`, samples come as soon as they are settled.
+
+        `pace` multiplies the speed.
+        """
         # The key is of words, not phonemes, since phonemising costs more than all the rest of a
         # run whose segments are stored.
         words = list(map(_without_place, segment.words))
-        key = hashlib.sha256(ascii((self._key_prefix, language, words)).encode()).hexdigest()[:32]
+        facts = (self._key_prefix, self.config.alphabet.espeak_voice, language, float(pace), words)
+        key = hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
         if self._store and (stored := self._store.get(key)):
             yield stored
             return
-        request = self._request(segment, language)
+        request = self._request(segment, language, pace)
         made = []
         for clip in (
             [self._remote(request)] if self._remote else render(self._model, request, early=early)
@@ -69,13 +92,15 @@ class Synthesiser:
                 self._store.put(key, Clip(np.concatenate(made), clip.times))
             yield clip
 
-    def rehearse(self, segment: Segment, language: str) -> Iterator[Clip]:
-        yield rehearse(self._model, self._request(segment, language))
+    def rehearse(self, segment: Segment, language: str, *, pace: float = 1.0) -> Iterator[Clip]:
+        yield rehearse(self._model, self._request(segment, language, pace))
 
-    def _request(self, segment: Segment, language: str) -> Request:
+    def _request(self, segment: Segment, language: str, pace: float) -> Request:
         transcription = transcribe(segment, self.config.alphabet, language)
         ids = to_ids(transcription.symbols, self.config.alphabet)
-        return Request(segment, transcription, ids, self._sound)
+        controls = self._sound.controls
+        controls = replace(controls, length_scale=controls.length_scale / pace)
+        return Request(segment, transcription, ids, replace(self._sound, controls=controls))
 
 
 def _controls(config: VoiceConfig, settings: Settings, speaker: int) -> Controls:

@@ -39,6 +39,36 @@ class TimedWord:
 
 
 @dataclass(frozen=True, slots=True)
+class TimedMark:
+    """When speech reaches an SSML `<mark>`."""
+
+    name: str
+    time: float
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Overrun:
+    """A subtitle that is not said within its time."""
+
+    place: str
+    """`file:line:col`."""
+    start: float
+    end: float
+    late: float
+    """Seconds by which the cue before delays its start."""
+    over: float
+    """Seconds by which speech passes its end."""
+
+    def __str__(self) -> str:
+        faults = [f"starts {self.late:.2f} s late"] * bool(self.late)
+        faults += [f"overruns by {max(self.over, 0.01):.2f} s"] * bool(self.over)
+        minutes, seconds = divmod(self.start, 60)
+        clock = f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        return f"{self.place}: the cue at {clock} {' and '.join(faults)}"
+
+
+@dataclass(frozen=True, slots=True)
 class TimedSegment:
     start: float
     end: float
@@ -46,6 +76,13 @@ class TimedSegment:
     words: tuple[TimedWord, ...]
     unsaid: tuple[Unsaid, ...] = ()
     """What the voice could not say of them."""
+    marks: tuple[TimedMark, ...] = ()
+    """Those before and among its words; the last segment has those after it too."""
+    voice: str = ""
+    """Its voice, if that is not the recording's own."""
+    overrun: Overrun | None = None
+    """That of the cue which it opens."""
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,3 +123,4 @@ class Transcript:
     title: str | None = None
     audio: Path | None = None
     chapters: tuple[ChapterStart, ...] = ()
+    marks: tuple[TimedMark, ...] = ()

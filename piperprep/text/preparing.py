@@ -1,12 +1,12 @@
 """From a document to what will be said."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from piperprep.documents.document import Block, Document
-from piperprep.documents.plain import read_plain
+from piperprep.documents.reading import read_text
 from piperprep.documents.traced import Traced
 from piperprep.text.cleaning import clean, plain_forms
 from piperprep.text.emojis import EMOTICON, emoji_rule
@@ -14,12 +14,11 @@ from piperprep.text.emojis import EmojiMode as EmojiMode
 from piperprep.text.general import LAST_RULES
 from piperprep.text.language import Language, load_language, normal_tag, word_list
 from piperprep.text.lexicon.entries import NO_LEXICON, Lexicon, LexiconSource
-from piperprep.text.punctuation import final_mark
-from piperprep.text.rules import Claim, Rule, find_claims, rule_groups
+from piperprep.text.rules import Claim, Rule, clear_of, find_claims, rule_groups
 from piperprep.text.script import Break, Change, Segment, Sentence, Word, join_spoken
 from piperprep.text.segments import split_segments
-from piperprep.text.sentences import split_sentences
-from piperprep.text.words import add_mark, find_words
+from piperprep.text.sentences import sentence_break, split_sentences
+from piperprep.text.words import end_with_mark, find_words
 
 if TYPE_CHECKING:
     from piperprep.text.lexicon.matching import Matcher
@@ -31,17 +30,22 @@ class Script:
 
     document: Document
     language: Language
-    rules: tuple[Rule, ...]
+    rules_of: Callable[[str], tuple[Rule, ...]] = field(repr=False)
+    """Gives the rules that are switched on, for a language's tag."""
     lexicon: Lexicon = NO_LEXICON
 
     def __iter__(self) -> Iterator[Segment]:
-        for block in self.document.blocks:
-            for sentence in self._sentences(block):
+        for _, _, sentences in self._passages():
+            for sentence in sentences:
                 yield from sentence.segments
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return self.rules_of(self.language.tag)
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
-        return tuple(s for block in self.document.blocks for s in self._sentences(block))
+        return tuple(sentence for _, _, sentences in self._passages() for sentence in sentences)
 
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
@@ -53,16 +57,28 @@ class Script:
 
     def changes(self) -> Iterator[Change]:
         """Yield what each rule and entry of the lexicon did, in reading order."""
-        for block in self.document.blocks:
-            written, _, claims = self._read(block)
+        for written, claims, _ in self._passages():
             yield from _changes(written, claims)
 
     def passages(self) -> Iterator[tuple[list[Change], list[Sentence]]]:
         """Yield each block's changes with its sentences, for the cost of the sentences alone."""
-        for block in self.document.blocks:
-            written, plain, claims = self._read(block)
-            sentences = self._split(block, find_words(written, plain, claims, self.language))
+        for written, claims, sentences in self._passages():
             yield list(_changes(written, claims)), list(sentences)
+
+    def in_language(self, tag: str) -> "Script":
+        return replace(self, language=load_language(tag))
+
+    def claims(self, written: str, plain: str, given: Sequence[Claim] = ()) -> list[Claim]:
+        """Return the claims on a text: those `given`, then the lexicon's, then the rules'."""
+        own = self._matcher.claims(written, plain) if self.lexicon.entries else []
+        return find_claims(plain, self.rules, [*given, *clear_of(given, own)])
+
+    def cut(self, words: list[Word], last: Break) -> list[Segment]:
+        """Return the segments of a sentence, or of a part of one, that ends in `last`."""
+        segments = split_segments(words, last, word_list(self.language.tag, "conjunctions"))
+        if punctuate := self.language.punctuate:
+            return [Segment(tuple(punctuate(s.words)), s.break_) for s in segments]
+        return segments
 
     @cached_property
     def _matcher(self) -> "Matcher":
@@ -70,27 +86,28 @@ class Script:
 
         return Matcher(self.lexicon, self.language, self.rules)
 
-    def _read(self, block: Block) -> tuple[Traced, str, list[Claim]]:
-        written = clean(block.content)
-        plain = plain_forms(written.text)
-        own = self._matcher.claims(written.text, plain) if self.lexicon.entries else ()
-        return written, plain, find_claims(plain, self.rules, own)
+    def _passages(self) -> Iterator[tuple[Traced, list[Claim], Iterable[Sentence]]]:
+        if self.document.is_directed:
+            from piperprep.text.directed.director import Director
 
-    def _sentences(self, block: Block) -> Iterator[Sentence]:
-        return self._split(block, find_words(*self._read(block), self.language))
+            yield from Director(self).passages()
+            return
+        for block in self.document.blocks:
+            written = clean(block.content)
+            plain = plain_forms(written.text)
+            claims = self.claims(written.text, plain)
+            yield written, claims, self._sentences(block, written, plain, claims)
 
-    def _split(self, block: Block, words: list[Word]) -> Iterator[Sentence]:
-        if not final_mark(next((word.spoken for word in reversed(words) if word.spoken), "")):
-            add_mark(words, self.language.full_stop)
-        conjunctions = word_list(self.language.tag, "conjunctions")
+    def _sentences(
+        self, block: Block, written: Traced, plain: str, claims: list[Claim]
+    ) -> Iterator[Sentence]:
+        words = find_words(written, plain, claims, self.language)
+        end_with_mark(words, self.language.full_stop)
         for sentence in split_sentences(words):
-            last: Break = "ellipsis" if final_mark(sentence[-1].spoken) == "..." else "sentence"
+            last = sentence_break(sentence)
             if sentence[-1] is words[-1]:
                 last = "line" if block.kind == "line" else "paragraph"
-            segments = split_segments(sentence, last, conjunctions)
-            if punctuate := self.language.punctuate:
-                segments = [Segment(tuple(punctuate(s.words)), s.break_) for s in segments]
-            yield Sentence(tuple(segments))
+            yield Sentence(tuple(self.cut(sentence, last)))
 
 
 def _changes(written: Traced, claims: Iterable[Claim]) -> Iterator[Change]:
@@ -108,8 +125,9 @@ def _changes(written: Traced, claims: Iterable[Claim]) -> Iterator[Change]:
 
 def prepare(
     text: str | Document,
-    lang: str = "en-US",
+    lang: str | None = None,
     *,
+    ssml: bool = False,
     lexicon: LexiconSource | Sequence[LexiconSource] | None = None,
     emoji: EmojiMode = "drop",
     skip_rules: str | Collection[str] = (),
@@ -117,15 +135,22 @@ def prepare(
 ) -> Script:
     """Work out what will be said.
 
-    `skip_rules` names rule groups to switch off, and `raw` switches off all. The lexicon stays on.
+    `lang` is by default en-US, or what an SSML text gives. `skip_rules` names rule groups to switch
+    off, and `raw` switches off all. The lexicon stays on.
     """
-    language = load_language(normal_tag(lang))
-    rules = (emoji_rule(emoji, language.tag), EMOTICON, *language.rules, *LAST_RULES)
     skipped = rule_groups(skip_rules)
-    rules = tuple(rule for rule in rules if not raw and rule.group not in skipped)
-    document = read_plain(text.removeprefix("\ufeff")) if isinstance(text, str) else text
+
+    @cache
+    def rules_of(tag: str) -> tuple[Rule, ...]:
+        rules = (emoji_rule(emoji, tag), EMOTICON, *load_language(tag).rules, *LAST_RULES)
+        return tuple(rule for rule in rules if not raw and rule.group not in skipped)
+
+    document = read_text(text.removeprefix("\ufeff"), ssml=ssml) if isinstance(text, str) else text
+    own = document.language if ssml or document.is_directed else None
+    language = load_language(normal_tag(lang or own or "en-US"))
+    rules_of(language.tag)  # A wrong setting is refused here, not at the first word.
     if not lexicon:
-        return Script(document, language, rules)
+        return Script(document, language, rules_of)
     from piperprep.text.lexicon.reading import read_lexicon
 
-    return Script(document, language, rules, read_lexicon(lexicon, lang=language.tag))
+    return Script(document, language, rules_of, read_lexicon(lexicon, lang=language.tag))

@@ -1,6 +1,7 @@
 """The rule engine: rules match the original text in order, and the first claim wins."""
 
-from collections.abc import Callable, Collection, Iterable
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -75,6 +76,14 @@ def rule_groups(names: str | Collection[str]) -> frozenset[str]:
 def compiled(pattern: str) -> regex.Pattern[str]:
     """Compile on first use, which keeps start-up quick."""
     return regex.compile(pattern)
+
+
+def clear_of(given: Sequence[Claim], claims: Iterable[Claim]) -> Iterator[Claim]:
+    """Yield the claims that overlap none of those `given`, which are in reading order."""
+    for claim in claims:
+        after = bisect_right(given, claim.start, key=lambda other: other.end)
+        if after == len(given) or given[after].start >= claim.end:
+            yield claim
 
 
 def find_claims(text: str, rules: Iterable[Rule], made: Iterable[Claim] = ()) -> list[Claim]:

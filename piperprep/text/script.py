@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from piperprep.documents.directions import Cue, Mark, Pause, Prosody, Role
 from piperprep.documents.traced import Span
 from piperprep.text.cleaning import UNSPACED_LETTER
 
@@ -42,11 +43,28 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
+class Staging:
+    """What SSML or subtitles direct for a segment."""
+
+    role: Role
+    """Its language is always given."""
+    prosody: tuple[tuple[int, Prosody], ...]
+    """Each with the index of the word that it starts at, from 0."""
+    before: tuple[Pause | Mark, ...] = ()
+    marks: tuple[tuple[int, Mark], ...] = ()
+    """Those between its words, each with the index of the next."""
+    after: tuple[Pause | Mark, ...] = ()
+    """What follows the last segment."""
+    cue: Cue | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Segment:
     """What is synthesised in one piece."""
 
     words: tuple[Word, ...]
     break_: Break
+    staging: Staging | None = None
 
     @property
     def spoken(self) -> str:

@@ -6,7 +6,7 @@ import regex
 
 from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.punctuation import final_mark, is_stop
-from piperprep.text.script import Word
+from piperprep.text.script import Break, Word
 
 # Georgian letters count as lower case, but a sentence begins with one all the same.
 _LOWER_CASE_START = regex.compile(r"[^\p{L}\p{N}]*+(?!\p{Georgian})\p{Ll}")
@@ -25,6 +25,11 @@ def split_sentences(words: list[Word]) -> Iterator[list[Word]]:
         mark = final_mark(word.spoken)
     if words:
         yield words[start:]
+
+
+def sentence_break(sentence: list[Word]) -> Break:
+    """Return the break after a sentence that does not end its block."""
+    return "ellipsis" if final_mark(sentence[-1].spoken) == "..." else "sentence"
 
 
 def _ends_sentence(mark: str, last: Word, following: Word) -> bool:

@@ -10,7 +10,7 @@ from piperprep.documents.traced import Span, Traced
 from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.language import Language
 from piperprep.text.phonetic import with_phonemes
-from piperprep.text.punctuation import is_ordinary, is_speakable, tidy
+from piperprep.text.punctuation import final_mark, is_ordinary, is_speakable, tidy
 from piperprep.text.rules import Claim
 from piperprep.text.script import Word
 from piperprep.text.tokens import Phrase, phrases
@@ -80,6 +80,12 @@ def add_mark(words: list[Word], mark: str) -> None:
     last = next((i for i in reversed(range(len(words))) if words[i].spoken), None)
     if last is not None:
         words[last] = replace(words[last], spoken=tidy(words[last].spoken + mark))
+
+
+def end_with_mark(words: list[Word], mark: str) -> None:
+    """Add the mark, unless what is said for `words` ends in one."""
+    if not final_mark(next((word.spoken for word in reversed(words) if word.spoken), "")):
+        add_mark(words, mark)
 
 
 def _shown_tokens(written: str, phrase: Phrase) -> list[tuple[str, Span]]:

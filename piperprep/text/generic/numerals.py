@@ -30,8 +30,15 @@ class Numerals:
         for name, *rules in self._own_rules:
             for rule in rules:
                 value, _, text = rule.partition(": ")
-                engine.add_rule(value, f"{text};", f"spellout-{name}")
+                value, _, radix = value.partition("/")
+                engine.add_rule(value, f"{text};", f"spellout-{name}", int(radix or 10))
         return engine
+
+    def any_ordinal(self, value: int) -> str | None:
+        """Return the ordinal in the plainest of its forms, if the language has rules for one."""
+        names = [f"ordinal{form}" for form in ("", "-masculine", "-common", "-native")]
+        name = next((n for n in names if f"spellout-{n}" in self._engine.rulesets), None)
+        return name and self._spell(value, name)
 
     def _fill(self, template: str, value: int) -> str:
         return compiled(r"\{([\w-]+)\}").sub(lambda field: self._spell(value, field[1]), template)

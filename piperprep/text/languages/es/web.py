@@ -7,8 +7,8 @@ from piperprep.text.languages.es import numerals
 from piperprep.text.languages.es.letters import word_or_letters
 from piperprep.text.rules import Rule
 
-_MARKS = {".": "punto", "-": "guion", "_": "guion bajo", ":": "dos puntos", "?": "interrogación"}
-_MARKS |= {"#": "almohadilla", "~": "virgulilla", "=": "igual"}
+MARKS = {".": "punto", "-": "guion", "_": "guion bajo", ":": "dos puntos", "?": "interrogación"}
+MARKS |= {"#": "almohadilla", "~": "virgulilla", "=": "igual"}
 
 
 def rules(locale: Locale) -> list[Rule]:
@@ -24,4 +24,4 @@ def _run(run: str, locale: Locale) -> str:
         return numerals.label(run) if len(run) <= 4 else numerals.digits(run)
     if run.isalpha():
         return word_or_letters(run, locale)
-    return _MARKS.get(run) or locale.table("symbols").get(run, ("",))[0]
+    return MARKS.get(run) or locale.table("symbols").get(run, ("",))[0]

@@ -8,7 +8,7 @@ from piperprep.text.forms.web import web_rules
 from piperprep.text.languages.zh.numerals import digits
 from piperprep.text.rules import Rule
 
-_ADDRESS_MARKS = {".": "点", "-": "杠", "_": "下划线", ":": "冒号", "/": "斜杠", "?": "问号"}
+ADDRESS_MARKS = {".": "点", "-": "杠", "_": "下划线", ":": "冒号", "/": "斜杠", "?": "问号"}
 
 
 def web_and_chat_rules(locale: Locale) -> list[Rule]:
@@ -45,7 +45,7 @@ def _address(runs: tuple[str, ...], place: Place) -> str:
     def say(run: str) -> str:
         if run.isalnum():
             return digits(run) if run.isdecimal() else run
-        return _ADDRESS_MARKS.get(run) or place.locale.table("symbols").get(run, ("",))[0]
+        return ADDRESS_MARKS.get(run) or place.locale.table("symbols").get(run, ("",))[0]
 
     return "".join(map(say, runs))
 

@@ -1,0 +1,1 @@
+"""W3C's Speech Synthesis Markup Language."""

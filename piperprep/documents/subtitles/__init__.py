@@ -1,0 +1,1 @@
+"""SubRip and WebVTT, as text to be spoken on its own timeline."""

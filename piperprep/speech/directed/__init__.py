@@ -1,0 +1,1 @@
+"""Speech that follows directions: other voices, pauses, prosody and cues."""
