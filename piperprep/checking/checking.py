@@ -1,20 +1,23 @@
 """Check documents, and group what is found."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from piperprep.checking.doubts import Inspector
 from piperprep.checking.findings import KINDS, Doubt, Finding, Occurrence, kinds
+from piperprep.documents.directions import Role
 from piperprep.documents.document import Document
 from piperprep.documents.reading import EXTENSIONS
 from piperprep.documents.selecting import for_book
 from piperprep.errors import InputError, SettingError
 from piperprep.jobs.mirror import documents_in
 from piperprep.jobs.reading import Reading, worded
+from piperprep.phonemes.alphabet import Alphabet
+from piperprep.speech.directed.roles import check_roles, described_alphabets
 from piperprep.text.lexicon.entries import folded
-from piperprep.voices.store import describe_voice
 
 Input = Path | str | Document
 
@@ -39,9 +42,15 @@ def check(
     if min_uses is not None and min_uses < 1:
         raise SettingError(f"min uses must be 1 or more, not {min_uses}")
     reading, ignored = reading or Reading(), kinds(ignore)
-    inspectors: dict[str, Inspector] = {}
+    inspectors: dict[tuple[str, str], Inspector] = {}
     places: dict[Finding, list[Occurrence]] = defaultdict(list)
     accepted: frozenset[str] = frozenset()
+
+    def inspector_of(alphabet_of: Callable[[Role], Alphabet], role: Role) -> Inspector:
+        alphabet = alphabet_of(role)
+        if (key := (role.language, alphabet.espeak_voice)) not in inspectors:
+            inspectors[key] = Inspector(role.language, alphabet)
+        return inspectors[key]
 
     def note(doubts: Iterable[Doubt]) -> None:
         for finding, occurrence in doubts:
@@ -52,10 +61,11 @@ def check(
     for document in _documents([inputs] if isinstance(inputs, Input) else inputs, reading):
         script = worded(reading.script(for_book(document) if as_book else document))
         language, accepted = script.language.tag, script.lexicon.accepted
-        if language not in inspectors:
-            alphabet = describe_voice(reading.voice_for(language))[1]
-            inspectors[language] = Inspector(language, alphabet)
-        note(inspectors[language].doubts(script))
+        alphabet_of = described_alphabets(script, reading.voice_for(language))
+        if script.document.is_directed:
+            check_roles(script, alphabet_of)
+        of_role = partial(inspector_of, alphabet_of)
+        note(of_role(Role(0, language=language)).doubts(script, of_role))
     for inspector in inspectors.values():
         note(inspector.vocabulary.doubts(min_uses))
     findings = [replace(f, occurrences=tuple(found)) for f, found in _in_families(places).items()]

@@ -1,7 +1,7 @@
 """Go through a script, and note each place that may be said wrongly."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from piperprep.checking.findings import Choice, Doubt, Finding, Occurrence
@@ -9,12 +9,14 @@ from piperprep.checking.losses import losses
 from piperprep.checking.passage import Passage
 from piperprep.checking.surnames import surnames
 from piperprep.checking.vocabulary import Vocabulary
+from piperprep.documents.directions import Role
 from piperprep.documents.traced import Span, Traced
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.phonemes.coverage import Coverage, span_of
 from piperprep.phonemes.english import Reading, find_heteronyms
 from piperprep.phonemes.english.accent import Accent
 from piperprep.phonemes.transcription import said_alone
+from piperprep.text.directed.claims import GROUP as SSML
 from piperprep.text.lexicon.matching import GROUP
 from piperprep.text.preparing import Script
 from piperprep.text.script import Change, Segment
@@ -36,27 +38,31 @@ class Inspector:
         self._accent = Accent.of(language, alphabet.espeak_voice) if has_phonemes else None
         self._is_mandarin = has_phonemes and language.partition("-")[0] == "zh"
 
-    def doubts(self, script: Script) -> Iterator[Doubt]:
-        """Yield all but those of the `vocabulary`, which come after the last script."""
+    def doubts(self, script: Script, of_role: Callable[[Role], "Inspector"]) -> Iterator[Doubt]:
+        """Yield all but those of the `vocabulary`, which come after the last script.
+
+        `of_role` gives the inspector for the voice and language that SSML directs.
+        """
         self._coverage.check(script.lexicon)
         document = script.document
         yield from losses(document, self._language)
         for block, (changes, sentences) in zip(document.blocks, script.passages(), strict=True):
             passage = Passage(document, block)
-            settled = [change.span for change in changes if change.group == GROUP]
+            settled = [change.span for change in changes if change.group in (GROUP, SSML)]
             segments = [segment for sentence in sentences for segment in sentence.segments]
+            inspectors = [of_role(s.staging.role) if s.staging else self for s in segments]
             for finding, span in chain(
                 self._of_changes(changes),
                 self._surnames(passage.written) if self._is_mandarin else (),
-                *map(self._heteronyms, segments),
+                *map(Inspector._heteronyms, inspectors, segments),
             ):
                 if not _touches(span, settled):
                     yield finding, passage.occurrence(span)
-            for segment in segments:
-                yield from ((f, Occurrence(document, span)) for f, span in self._unsayable(segment))
+            for own, segment in zip(inspectors, segments, strict=True):
+                yield from ((f, Occurrence(document, span)) for f, span in own._unsayable(segment))
                 for index, word in enumerate(segment.words):
                     is_settled = bool(settled) and _touches(word.span, settled)
-                    self.vocabulary.add(word, document, is_first=not index, is_settled=is_settled)
+                    own.vocabulary.add(word, document, is_first=not index, is_settled=is_settled)
 
     def _unsayable(self, segment: Segment) -> _Found:
         for unsaid in self._coverage.unsaid(segment):

@@ -99,7 +99,7 @@ def _studio(book: Book, job: Job) -> Studio:
 
 
 def _told(recording: Recording, book: Book, job: Job, *warnings: str) -> list[Result]:
-    warnings += omissions(recording.unsaid, book.document)
+    warnings += recording.warnings + omissions(recording.unsaid, book.document)
     result = Result(book.document.name, "done", recording.files, recording.duration, None, warnings)
     if job.on_result:
         job.on_result(result)
@@ -143,7 +143,7 @@ def _digest(chapter: BookChapter, outputs: Outputs) -> str:
     blocks = chapter.script.document.blocks
     # An edit in an earlier chapter moves this one's spans, which only the word file holds.
     places = [(block.start, block.end) for block in blocks if "json" in outputs.caption_files]
-    text = [(block.kind, block.content.text) for block in blocks]
+    text = [(block.kind, block.content.text, *block.directions) for block in blocks]
     digest = hashlib.sha256(ascii((chapter.script.language.tag, text, places)).encode())
     digest.update(outputs.tags.cover.data if outputs.tags.cover else b"")
     return digest.hexdigest()

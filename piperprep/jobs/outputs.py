@@ -129,7 +129,7 @@ def write_outputs(
         tuple(spool.unsaid),
         transcript.marks,
         tuple(spool.overruns),
-        (*spool.warnings, *map(str, spool.overruns)),
+        tuple(spool.warnings),
     )
 
 

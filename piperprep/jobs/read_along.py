@@ -48,7 +48,8 @@ def record_epub(book: Book, path: Path, suffix: str, studio: Studio) -> Recordin
                 container.add_audio(package.file_of(tracks[-1]), audio)
         studio.unload()
         finish(publication, listener.timeline, tracks, config.name)
-    return Recording((path,), round(listener.seconds, 3), tuple(listener.unsaid))
+    length, warnings = round(listener.seconds, 3), tuple(listener.warnings)
+    return Recording((path,), length, tuple(listener.unsaid), warnings=warnings)
 
 
 def _publication(book: Book, container: Container) -> Publication:
@@ -69,12 +70,14 @@ class _Listener:
     def __init__(self) -> None:
         self.timeline, self.seconds = Timeline(), 0.0
         self.unsaid: list[Unsaid] = []
+        self.warnings: list[str] = []
 
     def audio_of(self, parts: Iterable[Part]) -> Iterator[Samples]:
         for part in parts:
             for word in part.words:
                 self.timeline.hear(word)
             self.unsaid += part.segment.unsaid if part.segment else ()
+            self.warnings += part.segment.warnings if part.segment else ()
             yield part.audio
         length = part.end_sample / part.sample_rate
         self.timeline.end_track(length)

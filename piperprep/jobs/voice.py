@@ -89,7 +89,7 @@ class Speech:
 
     @property
     def warnings(self) -> list[str]:
-        """What the reader passed over, and where a voice was missing."""
+        """What the reader passed over, each missing voice and each overrun."""
         return [*self.document.warnings, *(w for s in self.segments for w in s.warnings)]
 
     @property

@@ -83,6 +83,7 @@ class TimedSegment:
     overrun: Overrun | None = None
     """That of the cue which it opens."""
     warnings: tuple[str, ...] = ()
+    """A line for a missing voice, or for the overrun."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,9 +90,7 @@ class Performance:
             for segment, clip, pause in zip(
                 segments, fitted.clips, [*fitted.pauses, 0], strict=True
             ):
-                part = self._part(segment, clip)
-                assert part.segment
-                yield replace(part, segment=replace(part.segment, overrun=overrun))
+                yield self._part(segment, clip, overrun)
                 track.pause, overrun = pause, None
             latest = max(latest, end)
         track.pause = max(latest - track.position, 0)
@@ -113,14 +111,16 @@ class Performance:
         place, rate = self._script.document.locate(cue.at), self._track.sample_rate
         return Overrun(place, cue.start, cue.end, round(late / rate, 3), round(over / rate, 3))
 
-    def _part(self, segment: Segment, clip: Clip) -> Part:
+    def _part(self, segment: Segment, clip: Clip, overrun: Overrun | None = None) -> Part:
         role = _staging(segment).role
         voice = self._cast[role]
         part = self._track.add(segment, clip, voice.coverage(role.language))
         assert part.segment
         name = "" if voice.config.name == self._cast.host.config.name else voice.config.name
-        warnings, self._cast.warnings = tuple(self._cast.warnings), []
-        return replace(part, segment=replace(part.segment, voice=name, warnings=warnings))
+        warnings = (*self._cast.warnings, *([str(overrun)] if overrun else []))
+        self._cast.warnings.clear()
+        timed = replace(part.segment, voice=name, overrun=overrun, warnings=warnings)
+        return replace(part, segment=timed)
 
     def _made(
         self, make: Callable[[_Work], _Result], work: Iterable[_Work]

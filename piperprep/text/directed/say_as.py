@@ -57,10 +57,7 @@ def _telephone(text: str, language: Language) -> str | None:
         for group in groups
     ]
     # The rules know a country's own way to group and say the digits.
-    dialled = find_claims(text, [rule for rule in language.rules if rule.group == "phones"])
-    if [(claim.start, claim.end) for claim in dialled] == [(0, len(text))]:
-        return dialled[0].reading.spoken
-    return ", ".join(said) or None
+    return _whole_reading(text, language, "phones") or ", ".join(said) or None
 
 
 def _cardinal(text: str, language: Language) -> str | None:
@@ -88,7 +85,19 @@ def _time(text: str, language: Language) -> str:
     text = compiled(r"^(\d\d?)[. ]?([0-5]\d)(?:[. ]?([0-5]\d))?(?![\d:])").sub(
         lambda clock: ":".join(filter(None, clock.groups())), text
     )
-    return by_rules(compiled(r"(?i)(?<=\d ?[ap])$").sub("m", text), language)
+    text = compiled(r"(?i)(?<=\d ?[ap])$").sub("m", text)
+    clock = compiled(r"(?i)(\d\d?)((?::\d\d){0,2}) ?([ap])\.? ?m\.?").fullmatch(text)
+    if clock and not _whole_reading(text, language, "times"):
+        # The language counts 24 hours.
+        text = f"{int(clock[1]) % 12 + 12 * (clock[3] in 'pP')}{clock[2] or ':00'}"
+    return by_rules(text, language)
+
+
+def _whole_reading(text: str, language: Language, group: str) -> str | None:
+    """Return the reading of a rule in the group that claims all of the text, if one does."""
+    claims = find_claims(text, [rule for rule in language.rules if rule.group == group])
+    is_whole = [(claim.start, claim.end) for claim in claims] == [(0, len(text))]
+    return claims[0].reading.spoken if is_whole else None
 
 
 def _date(text: str, order: str, language: Language) -> str | None:
@@ -104,10 +113,11 @@ def _date(text: str, order: str, language: Language) -> str | None:
         return names.year(int(year))
     if names.day and fields.keys() == {"d"}:
         return names.day(date.day)
-    if len(fields) == 3 and len(year) == 4:
-        iso = f"{year}-{date.month:02}-{date.day:02}"
-        if (said := by_rules(iso, language, "dates")) != iso:
-            return said
+    if len(year) == 2:
+        year = str(datetime.datetime.strptime(f"{int(year):02}", "%y").year)
+    iso = f"{year}-{date.month:02}-{date.day:02}"
+    if len(fields) == 3 and (said := _whole_reading(iso, language, "dates")):
+        return said
     written = _as_the_language_writes(date, "".join(fields), language.tag)
     # The dot of "9. März 2024 г." ends no sentence here.
     return written and by_rules(written.replace(str(_LEAP_YEAR), year), language).removesuffix(".")
