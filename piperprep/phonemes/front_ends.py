@@ -8,6 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import regex
+
 from piperprep.errors import VoiceError
 from piperprep.files import home
 from piperprep.phonemes import espeak, mandarin
@@ -20,12 +22,16 @@ _PIPER_FRONT_ENDS = {
     "thai": ("phonemize_thai", "ThaiPhonemizer", "th"),
 }
 _LOCK = threading.Lock()
+# espeak-ng would sound the t of "quatre-vingt-deux", as it rightly does that of "vingt-deux".
+_SILENT_T = regex.compile(r"(?i)(?<=quatre-vin)gt-(?=\p{L})")
 
 
 def to_symbols(text: str, phoneme_type: str, espeak_voice: str) -> list[str]:
     if phoneme_type == "espeak":
         if espeak_voice == "ar":
             text = _arabic_vowels()(text)
+        elif espeak_voice.startswith("fr"):
+            text = _SILENT_T.sub(" ", text)
         elif espeak_voice.lower().startswith(("cmn", "zh")):
             text = mandarin.for_espeak(text)
         return list(" ".join(ipa + mark for ipa, mark in espeak.clauses(text, espeak_voice) if ipa))

@@ -33,6 +33,8 @@ _OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
 _CLOSING = regex.compile(r"[\p{Pe}\p{Pf}，。、；：！？,;:!?…—]|\.(?!\p{LC})")
 _MAY_HAVE_JOINT = regex.compile(r"--|[.?!][.\p{Lu}]|[,;?!][-\w$£]|[^\x00-\u024f‘’“”]")
 _UNSPACED_RUN = regex.compile(rf"{UNSPACED_LETTER}{{2,}}")
+# Indic words often end in a vowel sign.
+_LETTERS = regex.compile(r"[\p{L}\p{N}\p{Mc}\p{Mn}][\p{L}\p{N}]")
 _SPACE = regex.compile(" ")
 
 
@@ -122,4 +124,4 @@ def _say(plain: str, start: int, end: int, claims: Sequence[Claim]) -> str:
 
 
 def _would_fuse(left: str, right: str) -> bool:
-    return left.isalnum() and right.isalnum() and not _UNSPACED_RUN.match(left + right)
+    return bool(_LETTERS.fullmatch(left + right)) and not _UNSPACED_RUN.match(left + right)

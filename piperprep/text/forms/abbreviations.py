@@ -83,13 +83,14 @@ def abbreviation_rules(
     # Most are looked up, since a pattern that listed them all would be slow to compile.
     odd = [written for written in senses if not written.replace(".", "").isalpha()]
     odd_needs = r"[&/°]|\p{L}\.? \p{L}{1,3}\.|(\p{Lu})\1\.? (\p{Lu})\2"
-    start = rf"{START}(?<!\p{{L}}['.])"
+    # An apostrophe binds it to the word before, unless that is an article as in "l'art. 5".
+    start = rf"{START}(?<!\p{{L}}\.|\p{{L}}(?<!\b(?i:{one_of(locale.cues('elided'))}))')"
     return [
         Rule("abbreviation", "abbreviations", pattern, read, needs)
         for pattern, needs in [
             (rf"{start}{one_of(odd)}(?:{END}|(?<=[.°])|(?<=/)(?=\p{{Lu}}))", odd_needs),
-            (rf"{start}(?:\p{{L}}{{1,7}}+\.){{1,4}}+", r"\."),
-            (rf"{start}(?:\p{{L}}{{1,4}}\.){{1,3}}\p{{L}}{{1,4}}+(?!\.?\w)", r"\.\p{L}"),
+            (rf"{start}(?:\p{{L}}{{1,7}}+\.){{1,4}}+(?!\p{{Ll}}{{2}}|[ªº])", r"\."),
+            (rf"{start}(?:\p{{L}}{{1,7}}\.){{1,3}}\p{{L}}{{1,4}}+(?!\.?\w)", r"\.\p{L}"),
             (_listed(senses.keys() - odd), ""),
         ]
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from piperprep.text.forms.finding import END, Wording, form_rule, one_of
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.numbers import ANY_DIGIT, Number, parse_number, quantity_pattern
+from piperprep.text.forms.place import Ending
 from piperprep.text.rules import Match, Rule
 
 
@@ -28,7 +29,11 @@ class Measure:
 
 
 def measure_rule(
-    locale: Locale, units: Collection[str], scales: Collection[str], say: Wording[Measure]
+    locale: Locale,
+    units: Collection[str],
+    scales: Collection[str],
+    say: Wording[Measure],
+    ending: Ending = "capital",
 ) -> Rule:
     """A unit's symbol may have a dot, a space or a slash in it, as "sq. ft." and "km/h" do."""
 
@@ -45,7 +50,7 @@ def measure_rule(
         rf"(?P<gap>[ -]?)(?:(?(unit)/){unit}){{1,3}}"
     )
     needs = rf"{ANY_DIGIT}[ -]?[\p{{L}}%‰°℃℉′″]"
-    return form_rule("measure", "units", pattern, parse, say, locale, needs=needs)
+    return form_rule("measure", "units", pattern, parse, say, locale, needs=needs, ending=ending)
 
 
 def _power(written: str) -> int:

@@ -62,7 +62,8 @@ def _fraction(book: Phrasebook, number: Number, place: Place, after: str | None)
     numerator = book.say("numerator", over, where)
     parts = [cardinal(book, over) if numerator is None else numerator, denominator]
     if number.whole:
-        parts[:0] = [cardinal(book, number.value), book.get("mixed", where) or ""]
+        whole = book.say("whole", number.value, where) or cardinal(book, number.value)
+        parts[:0] = [whole, book.get("mixed", where) or ""]
     return " ".join(filter(None, parts))
 
 

@@ -30,12 +30,24 @@ def _months(book: Phrasebook) -> dict[str, int]:
 
 
 def _date(book: Phrasebook, date: Date, place: Place) -> Said:
-    if date.day is None or _is_doubtful(book, date, place):
+    if date.day is None:
+        return _month_and_year(book, date, place)
+    if _is_doubtful(book, date, place):
         return None
     said = _say(book, date, date.month, date.day, place)
     if date.is_ambiguous and "/" in place.written:
         return guess(said, _say(book, date, date.day, date.month, place))
     return said
+
+
+def _month_and_year(book: Phrasebook, date: Date, place: Place) -> Said:
+    """Only a short name needs saying: its dot would end the sentence."""
+    if "." not in place.written:
+        return None
+    year = int(date.year)
+    said = book.say("year", year, context(place, year)) or cardinal(book, year)
+    name = book.cldr.months["stand-alone"]["wide"][date.month]
+    return " ".join(filter(None, [name, book.get("written_date"), said]))
 
 
 def _is_doubtful(book: Phrasebook, date: Date, place: Place) -> bool:

@@ -1,12 +1,14 @@
 """Amounts with units, and with short forms of "million"."""
 
 from piperprep.text.forms.finding import Said
-from piperprep.text.forms.measures import Measure, Unit, measure_rule, rate_rule
-from piperprep.text.forms.place import Place
+from piperprep.text.forms.measures import Measure, Unit, measure_rule
+from piperprep.text.forms.place import Ending, Place
 from piperprep.text.generic.amounts import guarded
-from piperprep.text.generic.nouns import counted, scales, singular
+from piperprep.text.generic.nouns import counted, per, scales
 from piperprep.text.generic.phrasebook import Phrasebook, context
 from piperprep.text.rules import Rule, compiled
+
+_RATE = r"/(?<=\d ?(?:[\p{L}\p{Sc}%]{1,12} ?)?/)(?P<unit>\p{L}{1,12}[²³23]?)(?![\w/²³])"
 
 
 def rules(book: Phrasebook) -> list[Rule]:
@@ -15,9 +17,8 @@ def rules(book: Phrasebook) -> list[Rule]:
     names = {written: row[0] for written, row in {**locale.table("scales"), **units}.items()}
 
     def rate(unit: Unit) -> str | None:
-        per, name = book.get("per"), units.get(unit.symbol)
-        noun = name and unit.power == 1 and singular(book, name[0])
-        return f"{per} {noun}" if per and noun else None
+        name = units.get(unit.symbol)
+        return per(book, name[0]) if name and unit.power == 1 else None
 
     def say(book: Phrasebook, measure: Measure, place: Place) -> Said:
         if measure.gap == "-" or measure.unit.power > 1 or _is_something_else(book, place):
@@ -26,9 +27,11 @@ def rules(book: Phrasebook) -> list[Rule]:
         parts = [said, *map(rate, measure.per)]
         return " ".join(filter(None, parts)) if all(parts) else None
 
+    # Where nouns have capitals, one after "Mio." need not start a sentence.
+    ending: Ending = "opener" if book.has("capital_nouns") else "capital"
     return [
-        measure_rule(locale, names, scales(book), guarded(book, say)),
-        rate_rule(locale, lambda per, _: rate(Unit(per))),
+        measure_rule(locale, names, scales(book), guarded(book, say), ending),
+        Rule("rate", "units", _RATE, lambda match: rate(Unit(match["unit"])), needs=r"/\p{L}"),
     ]
 
 

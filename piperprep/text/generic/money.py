@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from piperprep.text.forms.finding import Said
+from piperprep.text.forms.finding import END, START, Said, form_rule, one_of
 from piperprep.text.forms.money import Price, money_rules
-from piperprep.text.forms.numbers import Number
+from piperprep.text.forms.numbers import NUMBER_START, Number, integer_pattern, parse_number
 from piperprep.text.forms.place import Place
 from piperprep.text.generic.amounts import amount, guarded
 from piperprep.text.generic.nouns import counted, scales
-from piperprep.text.generic.phrasebook import Phrasebook
-from piperprep.text.rules import Rule
+from piperprep.text.generic.phrasebook import Phrasebook, context
+from piperprep.text.rules import Match, Rule
 
 
 def rules(book: Phrasebook) -> list[Rule]:
@@ -19,6 +19,8 @@ def rules(book: Phrasebook) -> list[Rule]:
     def say(book: Phrasebook, price: Price, place: Place) -> Said:
         # In "5 € 2 times", the currency belongs to the number before it.
         if place.written.startswith(f"{price.currency} ") and place.follows(r"\d "):
+            return None
+        if book.get("not_a_price", context(place)):
             return None
         name, minor = (*currencies[price.currency], "")[:2]
         minor = book.resolve(minor) or ""
@@ -37,4 +39,20 @@ def rules(book: Phrasebook) -> list[Rule]:
         parts = counted(book, major, name, place), counted(book, Number(str(cents)), minor, place)
         return " ".join(filter(None, [parts[0], book.get("and_cents"), parts[1]]))
 
-    return money_rules(locale, currencies, scales(book), guarded(book, say))
+    def parse(match: Match) -> Price | None:
+        currency = match["currency"] or book.get("dash_currency")
+        amount = replace(parse_number(match["amount"], locale), decimals=match["cents"] or "")
+        return Price(amount, currency) if currency else None
+
+    currency, whole = f"(?P<currency>{one_of(currencies)})", integer_pattern(locale)
+    # A dash may stand for no cents, and the sign for the decimal mark: "5,- €" and "12€50".
+    dashed = rf"{START}(?:{currency} ?)?(?P<amount>{whole})[,.:][-–—]++(?: ?{currency})?{END}"
+    parted = rf"{NUMBER_START}(?P<amount>{whole})(?P<currency>€)(?P<cents>\d\d){END}"
+    say_if_whole = guarded(book, say)
+    return [
+        *(
+            form_rule("price", "money", pattern, parse, say_if_whole, locale, needs=needs)
+            for pattern, needs in [(f"{dashed}(?P<cents>)", r"\d[,.:][-–—]"), (parted, r"\d€\d")]
+        ),
+        *money_rules(locale, currencies, scales(book), say_if_whole),
+    ]

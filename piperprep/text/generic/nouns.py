@@ -20,7 +20,11 @@ def counted(
 ) -> str | None:
     """Say an amount with its noun: a CLDR unit, currency or scale, or forms parted by `|`."""
     is_millions = bool(scale) or (number.is_whole and number.value and number.value % 10**6 == 0)
-    template = _template(book, name, _MILLION if scale else quantity(number))
+    value = _MILLION if scale else quantity(number)
+    # A preposition may ask for a case whose form is that of another amount.
+    if number.is_whole and not scale and (other := book.get("form_of", context(place, value))):
+        value = Decimal(other)
+    template = _template(book, name, value)
     if template is None:
         return None
     noun = template.replace(_SLOT, "").strip()
@@ -38,9 +42,17 @@ def counted(
     return template.replace(_SLOT, said)
 
 
-def singular(book: Phrasebook, name: str) -> str | None:
+def per(book: Phrasebook, name: str) -> str | None:
+    """Say "per hour": CLDR has the case that the noun then takes, for the commoner units."""
+    if not (word := book.get("per")):
+        return None
+    # Babel reads these patterns, but has no function that gives them.
+    patterns = book.cldr._data["unit_patterns"].get(name.removeprefix("unit:"), {})
+    phrase: str = patterns.get("long", {}).get("per", "")
+    if phrase.startswith("{0} ") and "/" not in phrase:
+        return phrase.removeprefix("{0} ")
     template = _template(book, name, Decimal(1))
-    return template and template.replace(_SLOT, "").strip()
+    return template and f"{word} {template.replace(_SLOT, '').strip()}"
 
 
 @lru_cache(maxsize=4096)
@@ -70,7 +82,8 @@ def _cached_template(book: Phrasebook, name: str, written: str) -> str | None:
         form = forms[min(index, len(forms) - 1)]
         return form if _SLOT in form else f"{_SLOT} {form}"
     phrase = phrase.replace(format_decimal(value, locale=locale), f" {_SLOT} ", 1)
-    return " ".join(phrase.split())
+    # espeak-ng would name a slash, and stop at the dot of an initial.
+    return " ".join(compiled(r"[/.]").sub(" ", phrase).split())
 
 
 def _template(book: Phrasebook, name: str, value: Decimal) -> str | None:

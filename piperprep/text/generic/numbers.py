@@ -59,7 +59,9 @@ def _leftover(book: Phrasebook, written: str, _: Place) -> Said:
 
 
 def _chain(book: Phrasebook, written: str, _: Place) -> Said:
-    marks = {".": "point", ":": "colon_between_numbers"}
+    marks = {".": "point", ":": "colon_between_numbers", "/": "slash_between_numbers"}
+    # The number of a law has a mark for its thousands: "8.666/93".
+    written = compiled(r"(?<=^[1-9]\d?)\.(?=\d{3}/)").sub("", written)
     said = (
         label(book, part) if part.isdecimal() else book.get(marks.get(part, "")) or ""
         for part in compiled(r"\d+|.").findall(written)
@@ -89,8 +91,11 @@ def _link(book: Phrasebook, link: Link, place: Place) -> Said:
         return book.get("times")
     if link.mark != "-" or link.is_chain or place.precedes(r"[ \d]+="):
         return None
+    if place.follows(r"\d:\d\d ?") and place.precedes(r" ?\d\d?:\d\d"):
+        return book.get("range", context(place))
     left, right = (compiled(r"\d+").findall(side)[:1] for side in (link.left, link.right))
-    if not left or not right:
+    # A leading zero makes it a phone number or a code, unless it is an hour's.
+    if not left or not right or compiled(r"0\d+$").match(link.left) and len(right[0]) > 2:
         return None
     is_years = (len(left[0]), len(right[0])) == (4, 2)
     return book.get("range", context(place)) if is_years or int(left[0]) < int(right[0]) else None

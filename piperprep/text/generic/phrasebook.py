@@ -42,7 +42,9 @@ class Phrasebook:
 
     def _expanded(self, pattern: str) -> str:
         """Put in the patterns that earlier rows have named."""
-        return compiled(r"@([a-z_]+)").sub(lambda name: f"(?:{self.get(name[1])})", pattern)
+        return compiled(r"@([a-z_]+)").sub(
+            lambda name: f"(?:{self._expanded(self._rows[name[1]][0][0])})", pattern
+        )
 
     def _number_marks(self) -> tuple[str, str]:
         # A region that has changed its decimal mark still meets the language's usual one.

@@ -1,5 +1,6 @@
 """Abbreviations, web addresses, and a language's own punctuation."""
 
+from dataclasses import replace
 from functools import partial
 
 from piperprep.text.forms.abbreviations import abbreviation_rules
@@ -12,6 +13,10 @@ from piperprep.text.language import table
 from piperprep.text.rules import Match, Rule
 
 _ENDINGS = ("com", "org", "net", "edu", "gov", "info", "io", "eu")
+# As in "art. L. 123" and "J. de Vries". Before a number, a vowel may be a word.
+_INITIAL = (
+    r"(?<![^\s(])(?|(?i:([b-df-hj-np-tv-xzбвгджзклмнпрстфхцчш]))\.(?= \d)|(\p{Lu})\.(?= \p{Ll}))"
+)
 _MARKS = {".": "dot", "@": "at", "/": "slash", "-": "dash", "_": "underscore"}
 
 
@@ -22,17 +27,20 @@ def address_rules(book: Phrasebook) -> list[Rule]:
 
 def rules(book: Phrasebook) -> list[Rule]:
     rows = table(book.code, "abbreviations")
+    found = abbreviation_rules(book.locale, rows, partial(_abbreviation, book)) if rows else []
     return [
-        *(abbreviation_rules(book.locale, rows, partial(_abbreviation, book)) if rows else []),
+        # Their tables are short, and have more kinds of mark than the finder looks out for.
+        *(replace(rule, needs="") for rule in found),
         *(
             Rule("mark", "symbols", pattern, partial(_as, spoken), needs=pattern)
             for spoken, pattern in book.rows("replace")
         ),
+        Rule("initial", "abbreviations", _INITIAL, lambda m: m[1], needs=r"\b\p{L}\. "),
     ]
 
 
-def _as(spoken: str, _: Match) -> str:
-    return spoken
+def _as(spoken: str, match: Match) -> str:
+    return match.expand(spoken)
 
 
 def _abbreviation(book: Phrasebook, spoken: str, place: Place) -> Said:
