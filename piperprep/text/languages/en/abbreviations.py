@@ -25,6 +25,12 @@ def _is_day(place: Place) -> bool:
     return bool(is_introduced or is_timed or _is_in_span(place))
 
 
+def _is_month(place: Place) -> bool:
+    """Tell "in Mar and" from "in Mar Vista" and "since Jun left"."""
+    is_alone = place.written[-1] == "." or not place.next or place.is_before("function")
+    return place.is_after("month") and is_alone
+
+
 def _is_after_street_name(place: Place) -> bool:
     name = place.follows(r"\b(?:on|down|up|along|off|to|at|in) (?:the )?(\p{Lu}\p{Ll}+) ")
     return bool(name and name[1].lower() in place.locale.cues("street_name"))
@@ -63,7 +69,7 @@ _KINDS = KINDS | {
     "after determiner": Kind(lambda place: place.is_after("determiner"), "opener"),
     "after street name": Kind(_is_after_street_name, "capital"),
     "in span": Kind(_is_in_span, "capital"),
-    "month": Kind(lambda place: place.is_after("month"), "capital"),
+    "month": Kind(_is_month, "capital"),
     "in citation": Kind(_is_in_citation, "never"),
     "day": Kind(_is_day, "capital"),
 }
@@ -137,11 +143,11 @@ def _is_answer(place: Place) -> bool:
     if place.is_after("determiner") and place.previous not in ("her", "that", "this"):
         # "my no. is" and "the No 7 bus", against "a no."
         return not place.precedes(r" [\p{Ll}\d]") or place.written == "no"
+    if any(map(place.is_after, ("label", "serial", "numbered"))):
+        return False
     if place.written in ("No", "NO") and place.previous.islower() and place.precedes(r" \d"):
         is_stressed = place.written == "NO" and not place.precedes(r" \d+(?!-?\p{L}| \p{Ll}|\d)")
         return is_stressed or place.is_after("says") or place.is_near("chemistry")
-    if any(map(place.is_after, ("label", "serial", "numbered"))):
-        return False
     is_named = place.previous[:1].isupper() or place.follows(r"\d,? ")
     if "." not in place.written and not is_named:
         return True

@@ -83,7 +83,8 @@ def _compass_point(written: str, place: Place) -> Said:
     name = "".join(_POINTS[letter] for letter in letters).capitalize()
     if len(letters) == 3:
         name = f"{_POINTS[letters[0]]}-{name[len(_POINTS[letters[0]]) :]}"
-    is_bearing = place.next == "of" or place.previous.lower() in ("wind", "winds")
+    is_bearing = place.next == "of" and not place.is_after("determiner")
+    is_bearing |= place.previous.lower() in ("wind", "winds")
     if (is_bearing and len(letters) > 1) or place.follows(r"\b(?:I|US|SR|Route|Hwy)[- ]\d+ "):
         return name
     if place.follows(r"""[°º] ?(?:[\d.]+['"′″] ?){0,2}"""):

@@ -36,7 +36,7 @@ def say_code(runs: tuple[str, ...], place: Place) -> str:
     if runs[::2] == ("S", "E") and len(runs) == 4 and len(runs[1]) == len(runs[3]) == 2:
         season, episode = (numerals.cardinal(int(run), place.locale) for run in runs[1::2])
         return f"season {season} episode {episode}"
-    if place.is_labelled("serial"):
+    if place.is_labelled("serial") and any(run.isdecimal() and len(run) > 3 for run in runs):
         runs = tuple(part for run in runs for part in (run if run.isdecimal() else [run]))
     words = [_run(run, place.locale) for run in runs]
     if runs[1:] in (("er",), ("ers",), ("ish",)):

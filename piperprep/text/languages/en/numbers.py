@@ -43,7 +43,8 @@ def _number(number: Number, place: Place) -> Said:
         return numerals.label(written, locale)  # "401(k)", or a port.
     if len(written) > 4 and place.follows(r"\p{L}/"):
         return numerals.digits(written)  # In a path.
-    if len(written) > 4 and not written.endswith("00") and place.follows(r"(?<![\d,])\d\d?-"):
+    first = place.follows(r"(?<![\d,])(\d+)-")
+    if first and len(written) > len(first[1]) + 4 and not written.endswith("00"):
         return numerals.digits(written)  # Too long to end a range.
     if written[0] == "0":
         return numerals.label(written, locale)
@@ -116,12 +117,10 @@ def _no_fraction(over: int, under: int, place: Place) -> str:
         return ""
     if under == over + 1 and place.previous[0].isupper() and not place.is_after("opener"):
         return f"{numerals.cardinal(over, locale)} or {numerals.cardinal(under, locale)}"
-    if place.is_after("count") or place.previous in ("is", "of", "by", "a", "an"):
-        return ""
+    if over < under and (place.previous == "got" or counts_things(place)):
+        return f"{numerals.cardinal(over, locale)} out of {numerals.cardinal(under, locale)}"
     is_date = locale.date_order == "MDY" and 1 <= over <= 12 < under <= 31
-    if is_date and (not place.next or place.is_before("function")):
-        return say_date(Date(over, under), place)
-    return ""
+    return say_date(Date(over, under), place) if is_date and place.is_after("dated") else ""
 
 
 def _fraction(number: Number, place: Place) -> Said:
