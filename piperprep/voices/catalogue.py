@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote, urlsplit
 
-from piperprep.errors import VoiceError
+from piperprep.errors import PiperprepError, VoiceError
 from piperprep.files import atomic, home
 from piperprep.voices.config import config_path
 from piperprep.voices.names import language_tag
@@ -61,6 +63,18 @@ def download(entry: Entry, model: Path, *, progress: bool) -> None:
 def is_intact(entry: Entry, model: Path) -> bool:
     """Say whether `model` and its config are the catalogue's, byte for byte."""
     return _matches(entry.config, config_path(model)) and _matches(entry.model, model)
+
+
+def licence(entry: Entry, *, fetch: bool) -> str | None:
+    """Return the licence that a voice's model card names. A card that is fetched is kept."""
+    card = home() / "cards" / entry.name
+    with suppress(PiperprepError, OSError):
+        if fetch and not card.exists():
+            with atomic(card) as temporary:
+                _fetch(str(PurePosixPath(entry.model.path).with_name("MODEL_CARD")), temporary)
+        if found := re.search(r"(?i)\blicen[cs]e: *(\S.*)", card.read_text("utf-8", "replace")):
+            return "".join(filter(str.isprintable, found[1])).strip()
+    return None
 
 
 def _matches(file: RemoteFile, copy: Path) -> bool:

@@ -1,5 +1,6 @@
 """One list of the catalogue's voices, the defaults and what is installed."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,9 @@ from piperprep.voices.config import read_config
 from piperprep.voices.defaults import defaults
 from piperprep.voices.names import family, language_of_name, language_tag
 from piperprep.voices.store import installed_voices
+
+_NOT_PINNED = "-"
+_CARDS_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,18 @@ def list_voices(lang: str | None = None) -> Listing:
         listed = found.get(default.voice, ListedVoice(default.voice, language))
         found[default.voice] = replace(listed, licence=default.licence)
     voices = [found[name] for name in sorted(found)]
-    return Listing(_of_language(voices, lang) if lang else voices, warning)
+    by_name = {entry.name: entry for entry in entries}
+
+    def with_licence(voice: ListedVoice) -> ListedVoice:
+        if voice.licence != _NOT_PINNED:
+            return voice
+        entry = by_name.get(voice.name)
+        named = entry and catalogue.licence(entry, fetch=not warning)
+        return replace(voice, licence=named or "see the model card")
+
+    with ThreadPoolExecutor(_CARDS_AT_ONCE) as pool:
+        chosen = pool.map(with_licence, _of_language(voices, lang) if lang else voices)
+        return Listing(list(chosen), warning)
 
 
 def _of_language(voices: list[ListedVoice], lang: str) -> list[ListedVoice]:

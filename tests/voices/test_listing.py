@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from click.testing import CliRunner
 
@@ -21,6 +23,17 @@ def test_list_shows_what_is_installed_and_the_defaults_licences(hub):
     assert listed["en_US-ljspeech-medium"].endswith("default (licence: public domain)")
     call("remove", "es_MX-ana-low")
     assert "installed" not in rows()["es_MX-ana-low"]
+
+
+def test_other_licences_come_from_model_cards_and_are_kept(hub, go_offline):
+    default = "fr_FR-siwis-medium"
+    catalogue = json.loads((hub / "voices.json").read_bytes())
+    (hub / "voices.json").write_text(json.dumps({default: catalogue["es_MX-ana-low"]}))
+    assert rows()[default].endswith("(licence: see the model card)")
+    (hub / "MODEL_CARD").write_bytes(b"## Dataset\r\n\r\n* License: CC BY 4.0\r\n")
+    assert rows()[default].endswith("(licence: CC BY 4.0)")
+    go_offline()
+    assert rows()[default].endswith("(licence: CC BY 4.0)")
 
 
 def test_list_by_language_or_region(hub):
