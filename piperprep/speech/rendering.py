@@ -12,6 +12,7 @@ from piperprep.phonemes.ids import Ids
 from piperprep.phonemes.transcription import Transcription
 from piperprep.speech.clip import Clip, Interval
 from piperprep.speech.joins import Shaper
+from piperprep.speech.scheduling import on_idle_cores
 from piperprep.speech.word_times import Signal, time_words
 from piperprep.text.script import Segment
 from piperprep.voices.config import Controls
@@ -42,7 +43,7 @@ def render(model: Model, request: Request, *, early: bool = False) -> Iterator[C
     """Yield the segment. With `early`, samples come as soon as they are settled."""
     plan, shaper = _plan(model, request), request.sound.shaper
     windows, given = [], 0
-    for window in model.render(plan):
+    for window in model.render(plan, on_idle_cores):
         windows.append(window)
         clip = shaper.settled(np.concatenate(windows)) if early else window[:0]
         # An empty clip still gives the scheduler a chance to stop the work.

@@ -4,13 +4,16 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from itertools import islice
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
 _TASKS_AHEAD_PER_CORE = 4
 """Enough that one long segment at the head leaves no core idle."""
+_thread = threading.local()
 
 
 class Workers:
@@ -18,10 +21,21 @@ class Workers:
 
     def __init__(self, cores: int) -> None:
         self.cores = cores
-        self._pool = ThreadPoolExecutor(cores, "piperprep")
+        self._pool = ThreadPoolExecutor(cores, "piperprep", setattr, (_thread, "workers", self))
+        self._unfinished: set[Future[Any]] = set()
+
+    @property
+    def idle(self) -> int:
+        return max(self.cores - len(self._unfinished), 0)
 
     def close(self) -> None:
         self._pool.shutdown()
+
+    def submit(self, call: Callable[[], Result]) -> Future[Result]:
+        future = self._pool.submit(call)
+        self._unfinished.add(future)
+        future.add_done_callback(self._unfinished.discard)
+        return future
 
     def in_order(
         self, tasks: Iterable[Callable[[], Iterable[Result]]]
@@ -50,7 +64,7 @@ class Workers:
             ahead = self.cores
             for task in tasks:
                 results: SimpleQueue[Result | None] = SimpleQueue()
-                running.append((self._pool.submit(run, task, results), results))
+                running.append((self.submit(partial(run, task, results)), results))
                 if len(running) > ahead:
                     yield from finish_oldest()
                     ahead = self.cores * _TASKS_AHEAD_PER_CORE
@@ -58,3 +72,18 @@ class Workers:
                 yield from finish_oldest()
         finally:
             stopped.set()
+
+
+def on_idle_cores(calls: Iterator[Callable[[], Result]]) -> Iterator[Result]:
+    """Yield the results in order. A worker hands calls on to those of its fellows that are idle.
+
+    So a lone sentence, or a text's last, does not run on one core while the others wait.
+    """
+    workers: Workers | None = getattr(_thread, "workers", None)
+    for own in calls:
+        others = list(islice(calls, workers.idle)) if workers else []
+        handed = [(workers.submit(call), call) for call in others] if workers else []
+        yield own()
+        for future, call in handed:
+            # A call that nobody has started is taken back, so no worker waits for the queue.
+            yield call() if future.cancel() else future.result()

@@ -10,10 +10,12 @@ import numpy as np
 
 from piperprep.voices.config import Controls
 from piperprep.voices.runtime import Feeds, Floats, Integers, Session, open_session, run
-from piperprep.voices.windows import Stage, in_windows
+from piperprep.voices.windows import Spread, Stage, in_turn, windows
 
 REPORT = "report.json"
 _PER_ID, _PER_FRAME = 0, 1
+# In frames. A long utterance's opening goes through the stages first, so that it is heard soon.
+_LONG, _OPENING = 560, 128
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class PlainEngine:
         (frames,) = run(self._timing, feeds)
         return Plan(frames.ravel().astype(np.int64), ids, controls, seed)
 
-    def render(self, plan: Plan) -> Iterator[Floats]:
+    def render(self, plan: Plan, spread: Spread = in_turn) -> Iterator[Floats]:
         feeds = stock_inputs(plan.ids, plan.controls)
         feeds[self._layout["frames"]] = plan.frames.astype(np.float32)[None, None]
         for name, channels in self._layout["noise_per_frame"].items():
@@ -70,7 +72,7 @@ class CompiledEngine:
         frames = np.ceil(durations.ravel() * np.float32(controls.length_scale))
         return Plan(frames.astype(np.int64), ids, controls, seed, prior)
 
-    def render(self, plan: Plan) -> Iterator[Floats]:
+    def render(self, plan: Plan, spread: Spread = in_turn) -> Iterator[Floats]:
         assert plan.prior is not None
         mean, log_deviation = np.hsplit(plan.prior, 2)
         deviation = np.exp(log_deviation) * np.float32(plan.controls.noise_scale)
@@ -78,10 +80,10 @@ class CompiledEngine:
         latent = _noise(plan.seed, _PER_FRAME, length, mean.shape[1])
         latent *= deviation.repeat(plan.frames, axis=0)
         latent += mean.repeat(plan.frames, axis=0)
-        pieces = iter([latent])
+        pieces = iter(np.split(latent, [_OPENING]) if length > _LONG else [latent])
         for stage, session in self._stages:
             compute = partial(_run_stage, session, plan.controls.speaker)
-            pieces = in_windows(compute, stage, pieces, length)
+            pieces = spread(windows(compute, stage, pieces, length))
             length *= stage.rate
         return (piece.ravel() for piece in pieces)
 

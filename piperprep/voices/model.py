@@ -16,6 +16,7 @@ from piperprep.voices.config import Controls, config_path
 from piperprep.voices.engines import REPORT, CompiledEngine, Engine, PlainEngine, Plan
 from piperprep.voices.runtime import Floats, RunError, check_device
 from piperprep.voices.store import VoiceFiles
+from piperprep.voices.windows import Spread, in_turn
 
 __all__ = ["Controls", "Model", "Plan"]
 
@@ -80,10 +81,10 @@ class Model:
         with self._running():
             return self._engine.plan(ids, controls, seed)
 
-    def render(self, plan: Plan) -> Iterator[Floats]:
+    def render(self, plan: Plan, spread: Spread = in_turn) -> Iterator[Floats]:
         """Yield a plan's audio in order: `hop_length` samples for each of its frames."""
         with self._running():
-            yield from self._engine.render(plan)
+            yield from self._engine.render(plan, spread)
 
     @contextmanager
     def _running(self) -> Iterator[None]:

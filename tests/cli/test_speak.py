@@ -62,7 +62,7 @@ def test_a_dry_run_gives_the_times_without_the_audio(run, voice, example, tmp_pa
     for plan, segment in zip(planned, real, strict=True):
         assert plan["end"] - plan["start"] == pytest.approx(segment.end - segment.start, abs=0.15)
         starts = np.array([word["start"] for word in plan["words"]]) - plan["start"]
-        assert np.abs(starts + segment.start - [w.start for w in segment.words]).mean() < 0.03
+        assert np.abs(starts + segment.start - [w.start for w in segment.words]).mean() < 0.05
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,9 @@ from piperprep.voices.compiler.network import Convolution, Decoder, DecoderStage
 
 _SLOPE = 0.1
 _LAST_SLOPE = 0.01
-# Larger tiles save little more, and each further result costs about 4 dB.
-_TILE = 12
+# A tile has a few more results than its filter has taps. In larger ones the transforms cost about
+# what the products save, and each further result loses 4 dB.
+_TILE_BEYOND_TAPS, _LARGEST_TILE = 5, 12
 _UPSAMPLING_TILE = 6
 
 
@@ -27,7 +28,8 @@ def decode_stage(signal: Value, stage: DecoderStage) -> Value:
         for residual in branch:
             change = state
             for layer in residual:
-                change = fast(change.op("LeakyRelu", alpha=_SLOPE), layer, _TILE, length)
+                tile = min(len(layer.weight) + _TILE_BEYOND_TAPS, _LARGEST_TILE)
+                change = fast(change.op("LeakyRelu", alpha=_SLOPE), layer, tile, length)
             state += change
         ends.append(state)
     return sum(ends[1:], ends[0])

@@ -16,8 +16,8 @@ from piperprep.voices.compiler.network import Network
 from piperprep.voices.windows import Stage
 
 _ENTER_TILE = 6
-# In frames. Most sentences fit, which spares the flow its wide overlap.
-_FLOW_WINDOW = 640
+# In frames. Sentences fit, which spares the flow its wide overlap.
+_FLOW_WINDOW = 1280
 # A decoder window's signal should stay in the processor's cache, yet be long enough to repay the
 # reading of the weights.
 _WINDOW_VALUES = 2**18
