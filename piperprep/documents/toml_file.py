@@ -24,6 +24,7 @@ _TOKEN = regex.compile(
     r'''(?sx) """(?:[^\\]|\\.)*?"{3,5} | \'\'\'.*?'{3,5} | "(?:[^\\"]|\\.)*+" | '[^']*+'
     | \#[^\n]* | [][{}\n]'''
 )
+_ODD_SPACE = regex.compile(r"""(?m)[\xa0\u3000](?<=(?:^|=)[^\S\n]{1,20})|[\xa0\u3000](?= ?[=#])""")
 # As in [zh.words], [words.zh], lang = "zh" or voice = "zh_CN-huayan-medium".
 _LANGUAGE = regex.compile(
     rb"""(?imx) ^[ \t]* (?: \[ (?:\w+\.)? | (?:lang|language|voice) \ *=\ *["'] )
@@ -72,6 +73,8 @@ def read_small(path: Path | str) -> bytes:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot read: {error.strerror}") from error
+    except ValueError:
+        raise InputError(f"{path}: cannot read: this system cannot have such a name") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB")
     return data
@@ -86,6 +89,8 @@ def parse_toml(data: bytes, name: str, *, lang: str = "en") -> TomlFile:
         source = LINE_END.sub("\n", decode(data, name, lang=lang))
     except InputError:
         raise InputError(f"{name}: not a text file; save it as UTF-8") from None
+    # Web pages and Chinese keyboards give other spaces than TOML's.
+    source = _ODD_SPACE.sub(" ", source)
     # tomllib's time and memory grow as the square of a dotted key's length.
     if _DOTTED_TOO_DEEP.search(source):
         raise InputError(f"{name}: nested too deeply")

@@ -17,23 +17,26 @@ _WORDS_OF_THE_WORK = ("footnote", "hidden")
 
 
 def omissions(unsaid: Sequence[Unsaid], document: Document) -> tuple[str, ...]:
-    """Return a warning for what the voice could not say, and one for what it was not given."""
-    return _not_said(unsaid, document) + _not_given(document)
-
-
-def _not_given(document: Document) -> tuple[str, ...]:
-    places = [
-        (block.content.span(*lost.span())[0], "lost-letter")
+    """Return a warning for what the voice could not say, and one for letters that a file lost."""
+    lost = [
+        (block.content.span(*found.span())[0], "lost-letter")
         for block in document.blocks
-        for lost in LOST_LETTER.finditer(block.content.text)
+        for found in LOST_LETTER.finditer(block.content.text)
     ]
-    places += [
-        (b.start, str(b.reason)) for b in document.left_out if b.reason in _WORDS_OF_THE_WORK
-    ]
+    return _not_said(unsaid, document) + _counted(lost, document)
+
+
+def left_out(document: Document) -> tuple[str, ...]:
+    """Return a warning if words of the work itself are not read. `book` has its own account."""
+    blocks = (block for block in document.left_out if block.reason in _WORDS_OF_THE_WORK)
+    return _counted([(block.start, str(block.reason)) for block in blocks], document)
+
+
+def _counted(places: Sequence[tuple[int, str]], document: Document) -> tuple[str, ...]:
     if not places:
         return ()
     counts = ", ".join(f"{kind} ({n})" for kind, n in Counter(k for _, k in places).items())
-    return (f"{document.locate(min(places)[0])}: left out: {counts}. 'piperprep check' lists them",)
+    return (f"{document.locate(places[0][0])}: left out: {counts}. 'piperprep check' lists them",)
 
 
 def _not_said(unsaid: Sequence[Unsaid], document: Document) -> tuple[str, ...]:

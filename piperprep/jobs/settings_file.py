@@ -1,6 +1,7 @@
 """The lines of a settings file, and what each may hold."""
 
 import codecs
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -81,7 +82,8 @@ class Setting:
             if not value.isprintable():
                 raise ValueError("a path with a backslash goes in 'single quotes'")
             # Projects move between Windows and other systems.
-            return str(self.folder / Path(value.replace("\\", "/")).expanduser())
+            path = str(self.folder / Path(value.replace("\\", "/")).expanduser())
+            return path if Path(path).exists() else unicodedata.normalize("NFC", path)
         for values in (Settings, CueStyle):
             if name in (field.name for field in fields(values)):
                 values(**{name: value})

@@ -114,7 +114,7 @@ class Coverage:
                 ipa = for_voice(entry.ipa, self._alphabet)
                 if lacking := [s for s in ipa if s not in self._known or s in "^_$"]:
                     raise LexiconError(f"{about} the voice has no symbol {_named(lacking[0])}")
-                if not any(map(str.isalpha, ipa)):
+                if not regex.search(r"[\p{Ll}\p{Lo}]", ipa):
                     raise LexiconError(f"{about} the IPA has no sounds")
         self._checked.add(lexicon)
 
