@@ -43,6 +43,8 @@ def one_document(reading: Reading, path: Path | None, text: str | None) -> Docum
     if text is not None:
         if path:
             raise click.UsageError("give a file or --text, not both")
+        # In an ASCII locale, Python hands over other bytes as surrogates.
+        text = text.encode(errors="surrogateescape").decode(errors="replace")
         return read_text(text, "--text", ssml=reading.ssml)
     if path and is_file(path):
         return reading.open(path)

@@ -43,7 +43,7 @@ def speak(
     """
     from piperprep.captions.clock import timestamp
     from piperprep.captions.formats import DEFAULT_CAPTIONS
-    from piperprep.jobs.omissions import omissions
+    from piperprep.jobs.omissions import left_out, omissions
     from piperprep.jobs.outputs import Outputs
     from piperprep.jobs.voice import Voice
     from piperprep.speech.settings import Settings
@@ -71,6 +71,8 @@ def speak(
     files = find_voice(reading.voice_for(script.language.tag), progress=True)
     voice = Voice(files, device=device, progress=True)
 
+    for warning in left_out(script.document):
+        warn(warning)
     recording = voice.record(script, outputs, progress=True, **settings)
     for warning in recording.warnings + omissions(recording.unsaid, script.document):
         warn(warning)

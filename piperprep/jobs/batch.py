@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from piperprep.documents.reading import EXTENSIONS
 from piperprep.errors import InputError
 from piperprep.jobs.manifest import NAME, Manifest
 from piperprep.jobs.mirror import find_inputs, name_outputs
+from piperprep.jobs.omissions import left_out
 from piperprep.jobs.outputs import Outputs
 from piperprep.jobs.reading import Reading, worded
 from piperprep.jobs.tasks import Job, Result, Task, run_tasks
@@ -68,4 +70,6 @@ def _digest_and_size(source: Path) -> tuple[str | None, int]:
 
 
 def _script(reading: Reading, source: Path) -> Script:
-    return worded(reading.script(reading.open(source)))
+    document = reading.open(source)
+    document = replace(document, warnings=document.warnings + left_out(document))
+    return worded(reading.script(document))

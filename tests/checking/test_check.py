@@ -103,6 +103,14 @@ def test_a_book_is_checked_without_what_it_leaves_out(tmp_path):
     assert named(check(tmp_path, as_book=True)) == [("dropped", "code")]
 
 
+def test_ssml_settles_what_it_directs_and_its_warnings_keep_their_places(tmp_path):
+    (tmp_path / "a.ssml").write_text(
+        '<speak>Ask <phoneme ph="zuː">Gabriel</phoneme>\nor <foo>me</foo>.</speak>', "utf-8"
+    )
+    (finding,) = check(tmp_path / "a.ssml")
+    assert finding.occurrences[0].place.endswith("a.ssml:2:4") and "<foo>" in finding.cause
+
+
 def test_an_entry_or_accept_settles_a_finding():
     lexicon = {"Queequeg": "Queequeg", "✓": "", "accept": ["GABRIEL", "emoji", "Cyrillic script"]}
     settled = set(named(found(TALE))) - set(named(found(TALE, lexicon=lexicon)))
