@@ -1,20 +1,13 @@
-from dataclasses import replace
-
 import pytest
-import regex
 
 from piperprep import prepare
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.phonemes.given import for_voice
 from piperprep.phonemes.transcription import transcribe
-from piperprep.text.phonetic import phonetic
-from piperprep.text.rules import Rule
 
 
 def symbols(text, written, ipa, lang="en-US", espeak="en-us"):
-    script = prepare(text, lang)
-    rule = Rule("given", "given", regex.escape(written), lambda match: phonetic(match[0], ipa))
-    (segment,) = replace(script, rules=(rule, *script.rules))
+    (segment,) = prepare(text, lang, lexicon={written: {"ipa": ipa}})
     return "".join(transcribe(segment, Alphabet(espeak), lang).symbols)
 
 
