@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
-import regex
-
 from piperprep.captions.clock import timestamp
 from piperprep.captions.cues import Cue, cut_cues
 from piperprep.captions.style import CueStyle
+from piperprep.patterns import compiled
 from piperprep.speech.timed import Transcript
 
 # SRT has no escapes. An invisible word joiner stops players from taking text for their markup.
-_MARKUP_START = regex.compile(
+_MARKUP_START = compiled(
     r"(?i)<(?=/?(?:[bius]|br|font)\b)|\{(?=\\|[a-z]:)|\\(?=[nh])|-(?=->)(?<=\d:\d\d\S* ?-)"
 )
 

@@ -5,10 +5,9 @@ import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-import regex
-
 from piperprep.captions.word_file import FORMAT
 from piperprep.errors import InputError, SettingError
+from piperprep.patterns import compiled
 from piperprep.speech.timed import ChapterStart, TimedMark, TimedSegment, TimedWord, Transcript
 from piperprep.text.language import normal_tag
 from piperprep.text.script import Break
@@ -17,7 +16,7 @@ _LARGEST = 500_000_000
 """Bytes: some 500 hours of speech."""
 _LATEST = 10_000 * 3600
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
-_BLANKS = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp} ]+")
+_BLANKS = compiled(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp} ]+")
 _UNSPACED_LANGUAGES = ("zh", "ja")
 
 T = TypeVar("T")

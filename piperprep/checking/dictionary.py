@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-import regex
+from piperprep.patterns import compiled
 
 _IPA = dict(
     pair.split("=")
@@ -14,7 +14,7 @@ _STRESS = {"1": "ˈ", "2": "ˌ"}
 
 # What one accent or another does, which is no misreading.
 _ACCENT_FREE = [
-    (regex.compile(pattern), replacement)
+    (compiled(pattern), replacement)
     for pattern, replacement in [
         ("[ːʲ\u0329]|(?<=[nm])[tdp](?![ˈˌ]?[aeiouæɐɑɒɔəɚɛɜɪʊʌ])|(?<=[nŋ])[ɡk]", ""),
         ("aɪ", "Y"),
@@ -34,8 +34,8 @@ _ACCENT_FREE = [
         ("[ɹjwh]", ""),
     ]
 ]
-_CONSONANTS = regex.compile(r"[bfɡklmnpstvθx]")
-_REPEAT = regex.compile(r"(.)\1+")
+_CONSONANTS = compiled(r"[bfɡklmnpstvθx]")
+_REPEAT = compiled(r"(.)\1+")
 
 
 def look_up(words: Collection[str]) -> dict[str, list[str]]:

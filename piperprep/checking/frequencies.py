@@ -5,8 +5,10 @@ from functools import cache
 
 import regex
 
-_ENDINGS = regex.compile(r"(?:e?s|e?d|ing|ly|ness|less|ful|ish|e?r|e?st|eth|m[ae]n|like|wards?)$")
-_BEGINNINGS = regex.compile(r"^(?:un|re|over|under|out|fore|mis|dis|up)")
+from piperprep.patterns import compiled
+
+_ENDINGS = compiled(r"(?:e?s|e?d|ing|ly|ness|less|ful|ish|e?r|e?st|eth|m[ae]n|like|wards?)$")
+_BEGINNINGS = compiled(r"^(?:un|re|over|under|out|fore|mis|dis|up)")
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from piperprep.text.rules import compiled
+from piperprep.patterns import compiled
 
 # Each with its pinyin, and with characters that are only ever said so.
 _SURNAMES = {

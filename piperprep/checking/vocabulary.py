@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-import regex
-
 from piperprep.checking.dictionary import agrees, look_up
 from piperprep.checking.findings import Choice, Doubt, Finding, Kind, Occurrence
 from piperprep.checking.frequencies import english_stems, frequencies
 from piperprep.documents.document import Document
+from piperprep.patterns import compiled
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.phonemes.coverage import Coverage, span_of
 from piperprep.phonemes.english.readings import readings
@@ -17,7 +16,7 @@ from piperprep.phonemes.given import for_voice
 from piperprep.phonemes.transcription import transcribe
 from piperprep.text.script import Segment, Word
 
-_WORD = regex.compile(r"(?<![\p{LC}\d])(?:O['’])?\p{LC}[\p{LC}\p{M}]{2,}+(?!\d|['’]t\b)")
+_WORD = compiled(r"(?<![\p{LC}\d])(?:O['’])?\p{LC}[\p{LC}\p{M}]{2,}+(?!\d|['’]t\b)")
 _OPENING_MARKS = "\"'“‘«¿¡—"
 _WORDS_A_REPEAT = 50_000
 """A longer text asks for one more use, so that its list stays short."""

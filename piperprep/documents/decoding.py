@@ -1,8 +1,7 @@
 """Bytes to text."""
 
-import regex
-
 from piperprep.errors import InputError, SettingError
+from piperprep.patterns import compiled
 
 _LEGACY_ENCODINGS = {
     "cp1250": "bs cs hr hu pl ro sk sl sq",
@@ -19,7 +18,7 @@ _LEGACY_ENCODINGS = {
     "gb18030": "zh",
 }
 _UNICODE_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_NOT_TEXT = regex.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_NOT_TEXT = compiled(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def decode(

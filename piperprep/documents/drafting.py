@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-import regex
-
 from piperprep.documents.directions import Direction
 from piperprep.documents.document import Block
 from piperprep.documents.traced import Traced, concatenate, standing_for
+from piperprep.patterns import compiled
 
-_WORD_END = regex.compile(r"""(?r)(?:[\w%]"?|[.,;:!?…)\]”»—]["'’]?)$""")
-_WORD_START = regex.compile(r"""["(\[“«¿¡]*[\w\p{Sc}]""")
+_WORD_END = compiled(r"""(?r)(?:[\w%]"?|[.,;:!?…)\]”»—]["'’]?)$""")
+_WORD_START = compiled(r"""["(\[“«¿¡]*[\w\p{Sc}]""")
 
 
 class Draft:

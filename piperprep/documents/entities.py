@@ -2,12 +2,11 @@
 
 import html
 
-import regex
-
 from piperprep.documents.traced import Traced
+from piperprep.patterns import compiled
 
 # Without its semicolon, "R&copy" is text.
-_ENTITY = regex.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z][a-zA-Z\d]{1,31});")
+_ENTITY = compiled(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z][a-zA-Z\d]{1,31});")
 
 
 def unescaped(text: Traced) -> Traced:

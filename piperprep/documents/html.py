@@ -4,19 +4,18 @@ import html
 import re
 from html.parser import HTMLParser
 
-import regex
-
 from piperprep.documents.decoding import decode
 from piperprep.documents.document import Document
 from piperprep.documents.flow import Flow
 from piperprep.documents.structure import with_structure
 from piperprep.documents.traced import Traced
 from piperprep.errors import InputError
+from piperprep.patterns import compiled
 
 _DECLARED_ENCODING = re.compile(
     rb"""(?i)<(?:meta|\?xml)[^<>]*(?:charset|encoding)\s*=\s*["']?([\w-]+)"""
 )
-_ENTITY = regex.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z][a-zA-Z\d]{1,31});?")
+_ENTITY = compiled(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[a-zA-Z][a-zA-Z\d]{1,31});?")
 # The parser is shown this for "&", so that the text it reports is as long as in the source.
 _AMPERSAND = "\x01"
 

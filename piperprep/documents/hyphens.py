@@ -7,9 +7,10 @@ import regex
 
 from piperprep.documents.document import Block
 from piperprep.documents.keywords import keywords
+from piperprep.patterns import compiled
 
 _ANY_BREAK = re.compile(r"[-‐][ \t]*[\r\n]")
-_BREAK = regex.compile(
+_BREAK = compiled(
     r"[-‐](?=[ \t]*+[\r\n])(?<=(?P<chain>-?)(?P<head>[\p{L}\p{M}]{2,40}+).)\s++"
     r"(?=(?P<tail>[\p{L}\p{M}]{2,40}+)(?P<more>-\p{L})?)"
 )

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-import regex
-
 from piperprep.documents.lines import Line
 from piperprep.documents.traced import Traced, concatenate, standing_for
 from piperprep.documents.wraps import find_wraps, has_stop
+from piperprep.patterns import compiled
 
 RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
-_UNCAPITALISED = regex.compile(r"\W{0,4}[\p{Ll}\p{Lo}]")
-_EXPONENT = regex.compile(r"\s*[-−]?\d+\s*")
+_UNCAPITALISED = compiled(r"\W{0,4}[\p{Ll}\p{Lo}]")
+_EXPONENT = compiled(r"\s*[-−]?\d+\s*")
 
 
 def raised(content: Traced) -> Traced:

@@ -8,26 +8,26 @@ from typing import Literal
 import regex
 
 from piperprep.documents.marks import BLOCK_TAG
+from piperprep.patterns import compiled
 
 # The private-use characters are the Symbol and Wingdings fonts' bullets.
 BULLETS = "•◦▪▫‣⁃●○■□►▶➤✓✔☐☑·\uf076\uf0a7\uf0b7\uf0d8\uf0fc"
 Marker = Literal["heading", "bullet", "label", "note", "code"]
 
-_LINE_END = regex.compile(rf"\r{{0,2}}\n|[\r\v\f\x85\u2028\u2029]|\Z|(?P<tag>{BLOCK_TAG.pattern})")
-_MARKER = regex.compile(
+_LINE_END = compiled(rf"\r{{0,2}}\n|[\r\v\f\x85\u2028\u2029]|\Z|(?P<tag>{BLOCK_TAG.pattern})")
+_MARKER = compiled(
     r"""(?x) [\s\p{Cf}]*+ (?:>[ \t]+)*+
     (?: (?P<rule> (?:[-*_=~#+|:>•·][ \t]*+){3,}+$ | >$ | (?P<fence>```)[\w+-]*$
                 | \[[^\[\]^]+\]:\s+\S+://.* )
       | (?P<heading> \#{1,6}[ \t]+ )
-      | (?P<bullet> (?:[-*+][ \t]+|\L<bullets>[ \t]*)(?:\[[ xX]\][ \t]+)? )
+      | (?P<bullet> (?:[-*+][ \t]+|[BULLETS][ \t]*)(?:\[[ xX]\][ \t]+)? )
       | (?P<note> \[\^\w+\]:[ \t]* )
       | \(?(?P<label>\d{1,3}|[a-z])(?P<style>[.)][ \t]+|[、）])(?=\S)
-    )?""",
-    bullets=list(BULLETS),
+    )?""".replace("BULLETS", BULLETS)
 )
-_UNDERLINE = regex.compile(r"\s*(?:(?P<double>={3,})|-{3,})")
-_HEADING_TAG = regex.compile(r"(?i)<h([1-6])")
-_CLOSING_HASHES = regex.compile(r"[ \t]#+$")
+_UNDERLINE = compiled(r"\s*(?:(?P<double>={3,})|-{3,})")
+_HEADING_TAG = compiled(r"(?i)<h([1-6])")
+_CLOSING_HASHES = compiled(r"[ \t]#+$")
 
 
 @dataclass(frozen=True, slots=True)

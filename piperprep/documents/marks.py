@@ -2,9 +2,8 @@
 
 import html
 
-import regex
-
 from piperprep.documents.traced import Traced
+from piperprep.patterns import compiled
 
 _BLOCK_TAGS = (
     "article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|figure|footer"
@@ -18,8 +17,8 @@ _INLINE_TAGS = (
 # Attributes must have values, so that "a<b and c>d" stays text.
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?"""
 
-BLOCK_TAG = regex.compile(rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>")
-_INLINE_MARKUP = regex.compile(
+BLOCK_TAG = compiled(rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>")
+_INLINE_MARKUP = compiled(
     rf"""(?isx)
       <!--.{{0,2000}}?--> | <!doctype[^<>]*> | \x1b\[[\d;]{{0,40}}m
     | <(script|style)\b[^<>]*>.{{0,5000}}?</\1>
@@ -29,21 +28,22 @@ _INLINE_MARKUP = regex.compile(
     """
 )
 _LINK_TARGET = r"\((?:[^()\s]|\([^()\s]*\)){1,2000}+(?:\s\"[^\"]*\")?\)"
-_LINK_MARKS = regex.compile(
+_LINK_MARKS = compiled(
     rf"!\[[^\[\]]*\]{_LINK_TARGET}|\[(?=[^\[\]]*\]{_LINK_TARGET})|\](?<=\[[^\[\]]*\]){_LINK_TARGET}"
 )
-# An asterisk that multiplies, as in "2 * 3" or "2*3", is no mark.
-_EMPHASIS = regex.compile(
+# An asterisk that multiplies, as in "2 * 3" or "2*3", is no mark; nor is that of a "5* hotel".
+_EMPHASIS = compiled(
     r"""(?x)
       (?<=\d\s?)\*(?=\s?\d) (*SKIP)(*FAIL)
+    | \*(?!\*) (?<=(?:^|\b[1-7]\*)[^*]*\b[1-7]\*) (*SKIP)(*FAIL)
     | (?<![\\*]) (?: \*++(?=\S) | (?<=\S)\*++ )
     | (?<![\\_]) (?: (?<![\p{L}\p{N}])_++ | _++(?![\p{L}\p{N}]) )
     | ~~ | `+ | \\(?=[*_#\[\]])
     """
 )
-_QUOTE_MARKS = regex.compile(r"(?m)^[ \t]*(?:>[ \t])+")
-_ENTITY = regex.compile(r"&#?\w{2,31};")
-_ANY_MARK = regex.compile(r"[<>\[*_~`\\&]")
+_QUOTE_MARKS = compiled(r"(?m)^[ \t]*(?:>[ \t])+")
+_ENTITY = compiled(r"&#?\w{2,31};")
+_ANY_MARK = compiled(r"[<>\[*_~`\\&]")
 
 
 def without_marks(text: Traced) -> Traced:

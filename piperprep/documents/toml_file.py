@@ -12,25 +12,24 @@ import regex
 from piperprep.documents.decoding import decode
 from piperprep.documents.document import LINE_END
 from piperprep.errors import InputError
+from piperprep.patterns import compiled
 
 MAX_BYTES = 16 * 2**20
-_DOTTED_TOO_DEEP = regex.compile(
-    r"""(?m)^[ \t\[]*(?:(?:[-\w]++|"[^"\n]*+"|'[^'\n]*+') *\. *){50}"""
-)
+_DOTTED_TOO_DEEP = compiled(r"""(?m)^[ \t\[]*(?:(?:[-\w]++|"[^"\n]*+"|'[^'\n]*+') *\. *){50}""")
 
 Keys = tuple[str, ...]
 
-_TOKEN = regex.compile(
+_TOKEN = compiled(
     r'''(?sx) """(?:[^\\]|\\.)*?"{3,5} | \'\'\'.*?'{3,5} | "(?:[^\\"]|\\.)*+" | '[^']*+'
     | \#[^\n]* | [][{}\n]'''
 )
-_ODD_SPACE = regex.compile(r"""(?m)[\xa0\u3000](?<=(?:^|=)[^\S\n]{1,20})|[\xa0\u3000](?= ?[=#])""")
+_ODD_SPACE = compiled(r"""(?m)[\xa0\u3000](?<=(?:^|=)[^\S\n]{1,20})|[\xa0\u3000](?= ?[=#])""")
 # As in [zh.words], [words.zh], lang = "zh" or voice = "zh_CN-huayan-medium".
-_LANGUAGE = regex.compile(
+_LANGUAGE = compiled(
     rb"""(?imx) ^[ \t]* (?: \[ (?:\w+\.)? | (?:lang|language|voice) \ *=\ *["'] )
     ([a-z]{2}) []._"'-]"""
 )
-_WHERE = regex.compile(r"(?s)(?P<cause>.*) \(at (?:line (?P<line>\d+).*|end of document)\)")
+_WHERE = compiled(r"(?s)(?P<cause>.*) \(at (?:line (?P<line>\d+).*|end of document)\)")
 _HINTS = {
     r"[“”‘’]\s*(?:=|$)": "TOML takes only straight quotes",
     r'"[^"]*\\': "text with a backslash goes in 'single quotes'",

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-import regex
-
 from piperprep.documents.lines import Line
+from piperprep.patterns import compiled
 
 WIDEST_WRAP = 132
 _NARROWEST_WRAP = 30
@@ -15,12 +14,12 @@ _SHORTEST_STANZA = 4
 # Wrapping by hand or in a proportional font leaves a ragged edge.
 _FULL_SHARE = 0.85
 
-_LOWER_CASE_START = regex.compile(r"[^\p{L}\p{N}]{0,4}\p{Ll}")
-_CAPITAL_START = regex.compile(r"[^\p{L}\p{N}]{0,4}\p{Lu}")
-_CASELESS_START = regex.compile(r"[^\p{L}\p{N}]{0,4}\p{Lo}")
-_STOP = regex.compile(r"(?r)[\p{Sentence_Terminal}…:：][\p{Pe}\p{Pf}\p{Pi}\"'_*]*")
-_LOWER_CASE_END = regex.compile(r"(?r)(?<!\p{L})\p{Ll}+|\p{L}[-\xad]")
-_FIRST_WORD = regex.compile(r"\p{Han}|\S+")
+_LOWER_CASE_START = compiled(r"[^\p{L}\p{N}]{0,4}\p{Ll}")
+_CAPITAL_START = compiled(r"[^\p{L}\p{N}]{0,4}\p{Lu}")
+_CASELESS_START = compiled(r"[^\p{L}\p{N}]{0,4}\p{Lo}")
+_STOP = compiled(r"(?r)[\p{Sentence_Terminal}…:：][\p{Pe}\p{Pf}\p{Pi}\"'_*]*")
+_LOWER_CASE_END = compiled(r"(?r)(?<!\p{L})\p{Ll}+|\p{L}[-\xad]")
+_FIRST_WORD = compiled(r"\p{Han}|\S+")
 
 
 def find_wraps(lines: Sequence[Line]) -> list[bool]:

@@ -5,12 +5,11 @@ import unicodedata
 from collections.abc import Collection
 from functools import cache
 
-import regex
-
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import plain_forms
 
 # The text rules write "A-" only so that espeak-ng does not say the article.
-_LETTER_A = regex.compile(r"(?<=\bA)-(?![^\s\p{P}])")
+_LETTER_A = compiled(r"(?<=\bA)-(?![^\s\p{P}])")
 # Each stands in for its key in a voice that lacks it, and may have a stand-in of its own.
 _STAND_INS = (
     dict.fromkeys(";:、،", ",")

@@ -11,6 +11,7 @@ from rapidfuzz.distance import Prefix
 
 from piperprep.documents.traced import Span
 from piperprep.errors import LexiconError
+from piperprep.patterns import compiled
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.phonemes.characters import to_characters
 from piperprep.phonemes.given import for_voice, takes_ipa
@@ -19,7 +20,6 @@ from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.lexicon.entries import Lexicon
 from piperprep.text.lexicon.respelling import pinyin
 from piperprep.text.phonetic import locate
-from piperprep.text.rules import compiled
 from piperprep.text.script import Segment, Word
 
 _USUAL_SYMBOLS = frozenset(

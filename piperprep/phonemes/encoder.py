@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from piperprep.errors import InputError, SettingError, VoiceError
+from piperprep.patterns import compiled
 from piperprep.phonemes.characters import without_hints
 from piperprep.text.cleaning import plain_forms
 from piperprep.text.language import normal_tag
@@ -20,12 +20,12 @@ from piperprep.text.punctuation import final_mark, tidy
 from piperprep.text.script import join_spoken
 
 # The rules would say these by name.
-_UNSAID = regex.compile(r"[©\\]+")
+_UNSAID = compiled(r"[©\\]+")
 _HYPHENS = str.maketrans("–−", "--")
 # The last place after a mark, and failing that between words.
 _CUTS = [
-    regex.compile(r"""(?r)(?<=[,;:]["')]*) |(?<=[，、；：])[\p{L}\p{Pi}\p{Ps}]"""),
-    regex.compile("(?r) "),
+    compiled(r"""(?r)(?<=[,;:]["')]*) |(?<=[，、；：])[\p{L}\p{Pi}\p{Ps}]"""),
+    compiled("(?r) "),
 ]
 
 

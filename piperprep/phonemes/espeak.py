@@ -8,20 +8,19 @@ from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from types import ModuleType
 
-import regex
-
 from piperprep.errors import VoiceError
+from piperprep.patterns import compiled
 
 # espeak-ng has one state for the whole process.
 _LOCK = threading.Lock()
-_LANGUAGE_FLAG = regex.compile(r"\([^)]+\)")
+_LANGUAGE_FLAG = compiled(r"\([^)]+\)")
 # espeak-ng reports only ASCII marks as terminators, and only before a space.
 _MARKS = str.maketrans(
     dict.fromkeys("。।॥۔։።", ". ")
     | dict.fromkeys("，、،", ", ")
     | {"؟": "? ", "؛": "; ", "？": "? ", "！": "! ", "；": "; ", "：": ": "}
 )
-_ELLIPSIS = regex.compile(r"\.\.\.|……")
+_ELLIPSIS = compiled(r"\.\.\.|……")
 
 
 @cache

@@ -8,10 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import regex
-
 from piperprep.errors import VoiceError
 from piperprep.files import home
+from piperprep.patterns import compiled
 from piperprep.phonemes import espeak, mandarin
 
 # The module and class in piper-tts, and the extra of ours that they need.
@@ -23,7 +22,7 @@ _PIPER_FRONT_ENDS = {
 }
 _LOCK = threading.Lock()
 # espeak-ng would sound the t of "quatre-vingt-deux", as it rightly does that of "vingt-deux".
-_SILENT_T = regex.compile(r"(?i)(?<=quatre-vin)gt-(?=\p{L})")
+_SILENT_T = compiled(r"(?i)(?<=quatre-vin)gt-(?=\p{L})")
 
 
 def to_symbols(text: str, phoneme_type: str, espeak_voice: str) -> list[str]:

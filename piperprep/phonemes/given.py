@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import regex
 
+from piperprep.patterns import compiled
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.text.phonetic import locate
 from piperprep.text.script import Word
@@ -15,18 +16,18 @@ _TYPED = str.maketrans(
 )
 _VOWEL = "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ"
 # Dictionaries mark stress before the syllable, but voices learned it before the vowel.
-_STRESSED_ONSET = regex.compile(rf"([ˈˌ])([^ˈˌ {_VOWEL}]+)(?=[{_VOWEL}])")
+_STRESSED_ONSET = compiled(rf"([ˈˌ])([^ˈˌ {_VOWEL}]+)(?=[{_VOWEL}])")
 # An English voice never heard these symbols, though its table has them.
 _ENGLISH = {"r": "ɹ", "ɝː": "ɜː", "ɝ": "ɜː", "ɫ": "l", "\u032f": "", "\u032c": ""}
 _AMERICAN = _ENGLISH | {"ɒ": "ɑː", "əʊ": "oʊ"}
 _BRITISH = _ENGLISH | {"æ": "a", "oʊ": "əʊ", "ɚ": "ə", "ᵻ": "ɪ", "ɾ": "t"}
 _BY_VOICE = {"en": _BRITISH, "en-gb": _BRITISH, "en-us": _AMERICAN}
 # British dictionaries print "bed" with /e/.
-_SHORT_E = regex.compile("e(?![ɪəː])")
+_SHORT_E = compiled("e(?![ɪəː])")
 # They mark no stress in a word of one syllable, which a voice would then swallow.
-_ONE_SYLLABLE = regex.compile(rf"^([^ˈˌ {_VOWEL}]*)(?=(?![əɐɚ](?!ʊ))[{_VOWEL}]+[^ˈˌ {_VOWEL}]*$)")
+_ONE_SYLLABLE = compiled(rf"^([^ˈˌ {_VOWEL}]*)(?=(?![əɐɚ](?!ʊ))[{_VOWEL}]+[^ˈˌ {_VOWEL}]*$)")
 _CONTRACTIONS = {"'d": "d", "'ll": "əl", "'re": "ə", "'ve": "əv"}
-_MARKS = regex.compile(r"^[^\p{L}\p{N}']+|[^\p{L}\p{N}\p{M}']+$")
+_MARKS = compiled(r"^[^\p{L}\p{N}']+|[^\p{L}\p{N}\p{M}']+$")
 
 
 def takes_ipa(alphabet: Alphabet) -> bool:

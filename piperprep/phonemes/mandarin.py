@@ -1,6 +1,6 @@
 """Respell Chinese text so that neither of Piper's Mandarin front ends misreads or drops any."""
 
-import regex
+from piperprep.patterns import compiled
 
 # espeak-ng's rules lack the final -iong, and spell such a syllable out in English ("eks-iong
 # two"). They do have j, q and x before -ong, which sounds nearly the same.
@@ -19,7 +19,7 @@ _FOR_ESPEAK = str.maketrans(
     # Its words that end in 儿 are spelled out too, unless a zero-width space parts them.
     | dict.fromkeys("儿兒", "\u200b儿")
 )
-_ACRONYM = regex.compile(r"(?<!\p{LC})[A-Z]{2,3}(?!\p{LC})")
+_ACRONYM = compiled(r"(?<!\p{LC})[A-Z]{2,3}(?!\p{LC})")
 
 _LETTER_NAMES = (
     "诶 必 西 弟 衣 艾弗 记 艾尺 艾 杰 开 艾勒 艾姆 "

@@ -2,17 +2,16 @@
 
 import unicodedata
 
-import regex
-
 from piperprep.documents.traced import Traced
+from piperprep.patterns import compiled
 
 UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
-LOST_LETTER = regex.compile(r"[\p{Co}\ufffd](?:(?<=\p{L}.)|(?=\p{L}))")
+LOST_LETTER = compiled(r"[\p{Co}\ufffd](?:(?<=\p{L}.)|(?=\p{L}))")
 """What a bad conversion left in a word. `clean` removes it."""
 
-_SOFT_WRAP = regex.compile(r"\xad[ \t]*[\r\n]\s*")
+_SOFT_WRAP = compiled(r"\xad[ \t]*[\r\n]\s*")
 # Joiners stay where they shape a word or an emoji, and so do the tags of a flag.
-_INVISIBLE = regex.compile(
+_INVISIBLE = compiled(
     r"""(?xV1)
       (?<=[\p{Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])[\u200c\u200d]
       (?=[\p{Lo}\p{Extended_Pictographic}]) (*SKIP)(*FAIL)
@@ -21,28 +20,27 @@ _INVISIBLE = regex.compile(
     | [[\p{Cc}\p{Cf}\p{Cs}\p{Co}\ufffc\ufffd]--\s]+
     """
 )
-_COMPATIBILITY_FORM = regex.compile(
+_COMPATIBILITY_FORM = compiled(
     r"[\ufb00-\ufb06ĲĳǄ-ǌſ０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff\ufb50-\ufdff\ufe70-\ufefc]"
     r"|[\u2f00-\u2fd5]"  # Radicals, which PDF files often hold in place of the character.
     r"|[\uff66-\uff9d][\uff9e\uff9f]?"
 )
-_DECOMPOSED = regex.compile(r"\P{M}\p{M}{1,30}|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
+_DECOMPOSED = compiled(r"\P{M}\p{M}{1,30}|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
 # "m²" and "10³" are powers; after a longer word or punctuation the digits point to a note.
-FOOTNOTE_MARK = regex.compile(
+FOOTNOTE_MARK = compiled(
     r"""(?x)
       (?<!\[)\[(?<=\S\s?\[|^\[)(?:\^\w{1,20}|\d{1,3}(?:[,–-]\s?\d{1,3}){0,9}|[*†‡])\](?!\])
     | [⁰¹²³⁴-⁹](?<=(?:\p{L}{4}|[.,;:!?"”’»。，])\S)[⁰¹²³⁴-⁹]*
     | [†‡](?<=\S.)[†‡]*
     """
 )
-_TIGHT_WRAP = regex.compile(
-    rf"""(?x) [\r\n] (?<=(?P<hyphen>\w-)[\r\n]|(?:{UNSPACED_LETTER}|[\u3001-\u303f！-｠]).)
+_TIGHT_WRAP = compiled(
+    rf"""(?sx) [\r\n] (?<=(?P<hyphen>\w-)[\r\n]|(?:{UNSPACED_LETTER}|[\u3001-\u303f！-｠]).)
     \s*+ (?(hyphen)(?=\w)(?!(?:and|or|und|oder|en|of|och)\s))""",
-    regex.DOTALL,
 )
-_ODD_SPACE = regex.compile(r"\s{2,}|[^\S ]")
+_ODD_SPACE = compiled(r"\s{2,}|[^\S ]")
 # Folded, it would make one number of "100，200". It groups digits only in "1，200" and "100，000".
-_COMMA_OF_TWO_NUMBERS = regex.compile(
+_COMMA_OF_TWO_NUMBERS = compiled(
     r"，(?<=\d.)(?=\d)(?!0\d\d|(?<=(?<![\d./:-])\d\d?(?:，\d{3}){0,5}，)\d{3}(?!\d))"
 )
 

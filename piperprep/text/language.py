@@ -6,14 +6,13 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-import regex
-
 from piperprep.errors import SettingError
+from piperprep.patterns import compiled
 from piperprep.text.rules import Rule
 from piperprep.text.script import Word
 
 _FOLDER = Path(__file__).with_name("languages")
-_TAG = regex.compile(
+_TAG = compiled(
     r"(?i)(?P<code>[a-z]{2,3})(?:[-_](?P<script>[a-z]{4}))?(?:[-_](?P<region>[a-z]{2}|\d{3}))?"
 )
 _SAME_LANGUAGE = {"cmn": "zh", "nb": "no"}

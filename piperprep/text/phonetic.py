@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-import regex
-
+from piperprep.patterns import compiled
 from piperprep.text.punctuation import is_speakable, tidy
-from piperprep.text.rules import Reading, compiled
+from piperprep.text.rules import Reading
 from piperprep.text.script import Sounded, Word
 
-_EDGE_MARKS = regex.compile(r"""^[-"'(),;:.?!¿¡]+|[-"'(),;:.?!]+$""")
+_EDGE_MARKS = compiled(r"""^[-"'(),;:.?!¿¡]+|[-"'(),;:.?!]+$""")
 
 
 def phonetic(written: str, ipa: str) -> Reading:

@@ -2,15 +2,14 @@
 
 from functools import lru_cache
 
-import regex
-
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import plain_forms
 
 _CLOSERS = r"""["')》〉\s]*"""
 _STOPS = r"\p{Sentence_Terminal}"
 
 _TIDYING = [
-    (regex.compile(pattern), replacement)
+    (compiled(pattern), replacement)
     for pattern, replacement in [
         # In Catalan, "l·l" is a letter.
         (r"-+>|<-+|(?!(?<=[lL])·[lL])[\[\]{}<>_*^~`\\•·¦¶†‡\ufe0e\ufe0f]+", " "),
@@ -29,10 +28,10 @@ _TIDYING = [
         (r"\s{2,}", " "),
     ]
 ]
-_ORDINARY = regex.compile(r"\"?\p{LC}{1,30}(?:['-]\p{LC}{1,30}){0,3}(?:[,;:.?!]\"?)?")
-_SPEAKABLE = regex.compile(r"(?V1)[[\p{L}\p{N}\p{S}&%#@§‰]--[<>^~`|\p{Sk}\u2500-\u25ff]]")
-_FINAL_MARK = regex.compile(rf"(?r)(\.\.\.|[,;:、،؛{_STOPS}])?{_CLOSERS}")
-_DASH = regex.compile(r"[—–―]|--|(?<!\S)-(?!\S)")
+_ORDINARY = compiled(r"\"?\p{LC}{1,30}(?:['-]\p{LC}{1,30}){0,3}(?:[,;:.?!]\"?)?")
+_SPEAKABLE = compiled(r"(?V1)[[\p{L}\p{N}\p{S}&%#@§‰]--[<>^~`|\p{Sk}\u2500-\u25ff]]")
+_FINAL_MARK = compiled(rf"(?r)(\.\.\.|[,;:、،؛{_STOPS}])?{_CLOSERS}")
+_DASH = compiled(r"[—–―]|--|(?<!\S)-(?!\S)")
 
 
 @lru_cache(maxsize=8192)

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import regex
 
 from piperprep.errors import SettingError
+from piperprep.patterns import compiled
 
 Match = regex.Match[str]
 
@@ -70,12 +70,6 @@ def rule_groups(names: str | Collection[str]) -> frozenset[str]:
     if unknown := sorted(groups.difference(GROUPS)):
         raise SettingError(f"no rule group {unknown[0]!r}; there are {', '.join(GROUPS)}")
     return groups
-
-
-@cache
-def compiled(pattern: str) -> regex.Pattern[str]:
-    """Compile on first use, which keeps start-up quick."""
-    return regex.compile(pattern)
 
 
 def clear_of(given: Sequence[Claim], claims: Iterable[Claim]) -> Iterator[Claim]:

@@ -4,17 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import regex
-
 from piperprep.documents.directions import Cue, Mark, Pause, Prosody, Role
 from piperprep.documents.traced import Span
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import UNSPACED_LETTER
 
 Break = Literal["clause", "ellipsis", "sentence", "line", "paragraph"]
 
 _UNSPACED = rf"(?:{UNSPACED_LETTER}|(?P<mark>[\u3001-\u3004\u3008-\u301f！-｠]|……))"
-_UNSPACED_START = regex.compile(rf"""[“‘"'(]*{_UNSPACED}""")
-_UNSPACED_END = regex.compile(rf"""(?r){_UNSPACED}[”’"')]*""")
+_UNSPACED_START = compiled(rf"""[“‘"'(]*{_UNSPACED}""")
+_UNSPACED_END = compiled(rf"""(?r){_UNSPACED}[”’"')]*""")
 
 
 class Sounded(NamedTuple):

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-import regex
-
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.punctuation import final_mark, is_stop
 from piperprep.text.script import Break, Word
 
 # Georgian letters count as lower case, but a sentence begins with one all the same.
-_LOWER_CASE_START = regex.compile(r"[^\p{L}\p{N}]*+(?!\p{Georgian})\p{Ll}")
-_UNSPACED_END = regex.compile(rf"(?r)(?:{UNSPACED_LETTER}|[。！？])\W*")
+_LOWER_CASE_START = compiled(r"[^\p{L}\p{N}]*+(?!\p{Georgian})\p{Ll}")
+_UNSPACED_END = compiled(rf"(?r)(?:{UNSPACED_LETTER}|[。！？])\W*")
 
 
 def split_sentences(words: list[Word]) -> Iterator[list[Word]]:
@@ -36,6 +35,9 @@ def _ends_sentence(mark: str, last: Word, following: Word) -> bool:
     # A speaker who trails off often goes on, and a dot with no space after it may be in a name.
     is_glued = mark in (".", "...") and not last.after and not last.text.endswith((".—", ".--"))
     if is_glued or (mark == "..." and following.text[0] == "("):
+        return False
+    # Japanese ties a quotation to its verb with a particle: "「行こう！」と言った".
+    if last.text.endswith(("」", "』")) and following.text.startswith(("と", "っ")):
         return False
     # Letter case tells nothing after Chinese: "好。iPhone很贵".
     goes_on = _LOWER_CASE_START.match(following.text) and not _UNSPACED_END.match(last.text)

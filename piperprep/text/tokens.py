@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import regex
-
 from piperprep.documents.traced import Span
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.language import Language
 from piperprep.text.rules import Claim
 
 _WORD_START = r"[\p{Ps}\p{Pi}¿¡]*+[\p{L}\p{N}\p{Sc}]"
 # Where one word ends and the next begins with no space between.
-_JOINT = regex.compile(
+_JOINT = compiled(
     rf"""(?x)
       (?: (?:—|―|--|…|\.\.\.) (?<=[^\s\p{{Ps}}\p{{Pi}}—―….-][—―….-]{{1,9}})
         | । [\p{{Pe}}\p{{Pf}}]*+ )
@@ -21,21 +20,21 @@ _JOINT = regex.compile(
     | [,;?!] (?<=[\p{{LC}}\d]\.?.) (?<!\b\p{{Lu}}!) \K (?=\p{{LC}}|(?<!\d.)[-\p{{Sc}}]?\d)
     """
 )
-_UNSPACED = regex.compile(rf"{UNSPACED_LETTER}|[\u3001-\u303f！-｠]")
+_UNSPACED = compiled(rf"{UNSPACED_LETTER}|[\u3001-\u303f！-｠]")
 # Letters of one sort, and then the marks up to the next.
-_STRETCH = regex.compile(
+_STRETCH = compiled(
     rf"""(?xV1) (?: {UNSPACED_LETTER} [{UNSPACED_LETTER}\p{{Mn}}]*+
       | [[\p{{L}}\p{{N}}\p{{Sc}}]--{UNSPACED_LETTER}]
         [[\p{{L}}\p{{N}}\p{{M}}\p{{Sc}}]--{UNSPACED_LETTER}]*+ | ^ )
     (?P<marks>[^\p{{L}}\p{{N}}\p{{Sc}}]*+)"""
 )
-_OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
-_CLOSING = regex.compile(r"[\p{Pe}\p{Pf}，。、；：！？,;:!?…—]|\.(?!\p{LC})")
-_MAY_HAVE_JOINT = regex.compile(r"--|[.?!][.\p{Lu}]|[,;?!][-\w$£]|[^\x00-\u024f‘’“”]")
-_UNSPACED_RUN = regex.compile(rf"{UNSPACED_LETTER}{{2,}}")
+_OPENING = compiled(r"[\p{Ps}\p{Pi}]|(?<=[，。、：；])[-−+](?=\d)")
+_CLOSING = compiled(r"[\p{Pe}\p{Pf}，。、；：！？,;:!?…—]|\.(?!\p{LC})")
+_MAY_HAVE_JOINT = compiled(r"--|[.?!][.\p{Lu}]|[,;?!][-\w$£]|[^\x00-\u024f‘’“”]")
+_UNSPACED_RUN = compiled(rf"{UNSPACED_LETTER}{{2,}}")
 # Indic words often end in a vowel sign.
-_LETTERS = regex.compile(r"[\p{L}\p{N}\p{Mc}\p{Mn}][\p{L}\p{N}]")
-_SPACE = regex.compile(" ")
+_LETTERS = compiled(r"[\p{L}\p{N}\p{Mc}\p{Mn}][\p{L}\p{N}]")
+_SPACE = compiled(" ")
 
 
 class Phrase(NamedTuple):

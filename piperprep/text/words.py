@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-import regex
-
 from piperprep.documents.traced import Span, Traced
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import UNSPACED_LETTER
 from piperprep.text.language import Language
 from piperprep.text.phonetic import with_phonemes
@@ -17,8 +16,8 @@ from piperprep.text.tokens import Phrase, phrases
 
 _HEAVIEST_WORD = 150
 _LONGEST_MARKS = 12
-_OPENING = regex.compile(r"[\p{Ps}«‹“‘„¿¡]+")
-_HEAVY_CHARACTER = regex.compile(rf"[\p{{N}}\p{{S}}&%#@/]|(?P<letter>{UNSPACED_LETTER})")
+_OPENING = compiled(r"[\p{Ps}«‹“‘„¿¡]+")
+_HEAVY_CHARACTER = compiled(rf"[\p{{N}}\p{{S}}&%#@/]|(?P<letter>{UNSPACED_LETTER})")
 
 
 def weight(spoken: str) -> int:

@@ -3,24 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import regex
-
 from piperprep.documents.entities import unescaped
 from piperprep.documents.traced import Traced
+from piperprep.patterns import compiled
 
 # Only the tags that subtitles use, so that "a < b > c" and "<unknown>" stay text.
-_MARKUP = regex.compile(
+_MARKUP = compiled(
     r"""(?xi) <rt\b[^<>]{0,200}>[^<>]{0,200}
     | </?(?:[ibuscv]|font|lang|ruby|rt|span|em|strong)(?:[.\s][^<>]{0,300})?>
     | <\d[\d:.,]{4,15}> | \{\\[^{}]{0,300}\} | \{[yc]:[^{}]{1,20}\} | \{/?[ibu]\}"""
 )
-_LINE_BREAK = regex.compile(r"(?i:<br ?/?>)|\\N")
-_SPACE = regex.compile(r"\\h|[♩-♬🎵🎶]+")
-_VOICE = regex.compile(r"(?i)<v(?:\.[\w.-]+)?\s([^<>]{1,200})>")
+_LINE_BREAK = compiled(r"(?i:<br ?/?>)|\\N")
+_SPACE = compiled(r"\\h|[♩-♬🎵🎶]+")
+_VOICE = compiled(r"(?i)<v(?:\.[\w.-]+)?\s([^<>]{1,200})>")
 # A hyphen right before a digit is a minus.
-_TURN = regex.compile(r"[\s\u200e\u200f]*(?:[-–—‐]{1,2}(?!\d)|>>+)\s*")
+_TURN = compiled(r"[\s\u200e\u200f]*(?:[-–—‐]{1,2}(?!\d)|>>+)\s*")
 # After a word, capitals in round brackets are its short form: "the agency (NASA)".
-_DESCRIPTION = regex.compile(r"\[[^\[\]]{1,200}\]:?|^\s*\([\p{Lu} ,'-]{4,200}\):?")
+_DESCRIPTION = compiled(r"\[[^\[\]]{1,200}\]:?|^\s*\([\p{Lu} ,'-]{4,200}\):?")
 
 
 @dataclass(frozen=True, slots=True)

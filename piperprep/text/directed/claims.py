@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from piperprep.documents.directions import Say
 from piperprep.documents.traced import Traced
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import clean, plain_forms
 from piperprep.text.directed.say_as import by_rules, say_as
 from piperprep.text.forms.finding import with_stop
@@ -16,7 +17,7 @@ from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
 from piperprep.text.language import Language
 from piperprep.text.phonetic import phonetic
-from piperprep.text.rules import Claim, Origin, Reading, compiled
+from piperprep.text.rules import Claim, Origin, Reading
 
 if TYPE_CHECKING:
     from piperprep.text.preparing import Script

@@ -23,10 +23,11 @@ from piperprep.documents.directions import (
 from piperprep.documents.document import Block
 from piperprep.documents.traced import Traced
 from piperprep.errors import InputError, SettingError
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import UNSPACED_LETTER, clean, plain_forms
 from piperprep.text.directed.claims import Stretch, directed_claims, index_at
 from piperprep.text.language import normal_tag
-from piperprep.text.rules import Claim, compiled
+from piperprep.text.rules import Claim
 from piperprep.text.script import Break, Segment, Sentence, Staging, Word
 from piperprep.text.sentences import sentence_break, split_sentences
 from piperprep.text.words import end_with_mark, find_words

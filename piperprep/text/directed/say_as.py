@@ -4,10 +4,11 @@ import datetime
 from collections.abc import Callable
 
 from piperprep.documents.directions import Form
+from piperprep.patterns import compiled
 from piperprep.text.directed.spelling import spelling
 from piperprep.text.forms.romans import roman_value
 from piperprep.text.language import Language
-from piperprep.text.rules import compiled, find_claims
+from piperprep.text.rules import find_claims
 from piperprep.text.script import join_spoken
 from piperprep.text.tokens import phrases
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import END, START, Wording, form_rule
 from piperprep.text.forms.locale import Locale
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 
 @dataclass(frozen=True, slots=True)

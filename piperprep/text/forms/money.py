@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import END, START, Wording, form_rule, one_of
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.numbers import NUMBER_START, SIGN, Number, number_pattern, parse_number
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +67,8 @@ def money_rules(
         form_rule("price", "money", pattern, parse, say, locale, needs=needs)
         for pattern, needs in [
             (before(sign) + which, r"\p{Sc} ?[-−.]?\d"),
-            (after(one_of(signs)), r"\d(?: ?\p{L}{1,9}){0,2} ?\p{Sc}(?! ?\d)"),
+            (after(one_of(signs)), r"\d[ .\p{L}\p{M}]{0,24}\p{Sc}(?! ?\d)"),
             (before(START + code), rf"{code_like} ?\d"),
-            (after(code), rf"\d(?: ?\p{{L}}{{1,9}})? ?{code_like}"),
+            (after(code), rf"\d(?: ?[\p{{L}}\p{{M}}]{{1,11}}\.?)? ?{code_like}"),
         ]
     ]

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 import regex
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import END, START, Wording, as_written, form_rule
 from piperprep.text.forms.locale import Locale
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 FRACTION_SIGN = "[¼-¾⅐-⅞]"
 ANY_DIGIT = r"[\d¼-¾⅐-⅞]"

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import END, START, Said, Wording, form_rule
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.locale import Locale
-from piperprep.text.rules import Match, compiled
+from piperprep.text.rules import Match
 
 Ending = Literal["never", "opener", "capital"]
 """What must follow an abbreviation for its dot to end the sentence too: nothing will do, a word

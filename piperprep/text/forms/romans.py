@@ -4,10 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import END, START, Said, Wording, form_rule
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 Use = Literal["label", "ruler", "heading", "bare"]
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import Wording, form_rule
 from piperprep.text.forms.locale import Locale
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 _HOST = r"(?:[\p{LC}\d][\p{LC}\d-]{0,62}+\.){1,8}"
 _PATH = r"""(?:(?::\d{1,5})?(?:/[^\s<>"()\[\]\p{Han}。、]{0,500}(?<![.,;:!?']))?)"""
@@ -31,7 +32,8 @@ def web_rules(
     email = rf"{start}(?:mailto:)?(?P<address>[\p{{LC}}\d_.%+-]{{1,64}}+@{_HOST}\p{{LC}}{{2,24}})"
     prefixed = (
         r"(?i)(?<![\p{LC}\d])(?:(?:https?|ftp)://(?:www\.)?|www\.|(?=file://))"
-        r"""(?P<address>[^\s<>"()\[\]\p{Han}。、]{1,600}(?<![.,;:!?']))"""
+        r"""(?P<address>[^\s<>"()\[\]\p{Han}。、,;!/]{1,300}"""
+        r"""(?:/[^\s<>"()\[\]\p{Han}。、]{0,600})?(?<![.,;:!?']))"""
     )
     ending = r"(?P<ending>[a-zA-Z][a-zA-Z\d]{1,5})(?![\p{LC}\d_])"
     bare = rf"{start}(?P<address>(?:[\p{{LC}}\d_]{{1,40}}_)?{_HOST}{ending}{_PATH})"

@@ -1,12 +1,13 @@
 """Amounts with units, and with short forms of "million"."""
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import Said
 from piperprep.text.forms.measures import Measure, Unit, measure_rule
 from piperprep.text.forms.place import Ending, Place
 from piperprep.text.generic.amounts import guarded
 from piperprep.text.generic.nouns import counted, per, scales
 from piperprep.text.generic.phrasebook import Phrasebook, context
-from piperprep.text.rules import Rule, compiled
+from piperprep.text.rules import Rule
 
 _RATE = r"/(?<=\d ?(?:[\p{L}\p{Sc}%]{1,12} ?)?/)(?P<unit>\p{L}{1,12}[²³23]?)(?![\w/²³])"
 

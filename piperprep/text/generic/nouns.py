@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from decimal import Decimal
 from functools import cache, lru_cache
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.numbers import Number
 from piperprep.text.forms.place import Place
 from piperprep.text.generic.amounts import amount, quantity
 from piperprep.text.generic.phrasebook import Phrasebook, context
-from piperprep.text.rules import compiled
 
 _CATEGORIES = ("zero", "one", "two", "few", "many")
 _MILLION = Decimal(10**6)
@@ -25,7 +25,8 @@ def counted(
     if number.is_whole and not scale and (other := book.get("form_of", context(place, value))):
         value = Decimal(other)
     template = _template(book, name, value)
-    if template is None:
+    # A dual such as Arabic's "two hours" has no place for a sign.
+    if template is None or (number.sign and _SLOT not in template):
         return None
     noun = template.replace(_SLOT, "").strip()
     if not scale:
@@ -57,7 +58,7 @@ def per(book: Phrasebook, name: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _cached_template(book: Phrasebook, name: str, written: str) -> str | None:
-    from babel.numbers import format_currency, format_decimal
+    from babel.numbers import format_currency
     from babel.units import format_unit
 
     value, locale = Decimal(written), book.cldr
@@ -81,7 +82,7 @@ def _cached_template(book: Phrasebook, name: str, written: str) -> str | None:
         index = [*order, "other"].index(locale.plural_form(value))
         form = forms[min(index, len(forms) - 1)]
         return form if _SLOT in form else f"{_SLOT} {form}"
-    phrase = phrase.replace(format_decimal(value, locale=locale), f" {_SLOT} ", 1)
+    phrase = compiled(r"\d(?:[\d\s.,'’]*\d)?").sub(f" {_SLOT} ", phrase, count=1)
     # espeak-ng would name a slash, and stop at the dot of an initial.
     return " ".join(compiled(r"[/.]").sub(" ", phrase).split())
 
@@ -99,7 +100,7 @@ def _has_word(phrase: str) -> bool:
 def scales(book: Phrasebook) -> Mapping[str, str]:
     """Map words such as "million" to nothing, and their short forms to the name that is said."""
     words = {
-        compiled(r"[0']").sub("", pattern.pattern).strip(): ""
+        compiled(r"[0'\p{Cf}]").sub("", pattern.pattern).strip(): ""
         for by_size in book.cldr.compact_decimal_formats["long"].values()
         for pattern in by_size.values()
     }

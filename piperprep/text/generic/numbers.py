@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import Said, as_written, form_rule
 from piperprep.text.forms.fractions import fraction_rule
 from piperprep.text.forms.links import Link, link_rule
@@ -11,7 +12,7 @@ from piperprep.text.forms.place import Place
 from piperprep.text.generic.amounts import amount, digits, guarded, is_entangled, label
 from piperprep.text.generic.phrasebook import Phrasebook, context
 from piperprep.text.language import word_list
-from piperprep.text.rules import Rule, compiled
+from piperprep.text.rules import Rule
 
 _CHAIN = r"(?<!\d)\d{1,30}(?:[.,:/]\d{1,30}){1,8}"
 _LARGEST_DOTTED_ORDINAL = 1000
@@ -95,7 +96,7 @@ def _link(book: Phrasebook, link: Link, place: Place) -> Said:
         return book.get("range", context(place))
     left, right = (compiled(r"\d+").findall(side)[:1] for side in (link.left, link.right))
     # A leading zero makes it a phone number or a code, unless it is an hour's.
-    if not left or not right or compiled(r"0\d+$").match(link.left) and len(right[0]) > 2:
+    if not left or not right or (compiled(r"0\d+$").match(link.left) and len(right[0]) > 2):
         return None
     is_years = (len(left[0]), len(right[0])) == (4, 2)
     return book.get("range", context(place)) if is_years or int(left[0]) < int(right[0]) else None

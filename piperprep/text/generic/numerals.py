@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from piperprep.text.rules import compiled
+from piperprep.patterns import compiled
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import babel
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
 from piperprep.text.generic.numerals import Numerals
 from piperprep.text.language import table
-from piperprep.text.rules import compiled
 
 _REACH = 40
 _SHARED = Locale("und")

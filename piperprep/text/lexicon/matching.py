@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
 
-import regex
-
 from piperprep.documents.traced import Traced
+from piperprep.patterns import compiled
 from piperprep.text.cleaning import UNSPACED_LETTER, clean, plain_forms
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
@@ -25,13 +24,13 @@ GROUP = "lexicon"
 
 _UNSPACED = rf"{UNSPACED_LETTER}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}\p{{Hangul}}"
 # A number is whole with its decimals, and "don't" and "O'Neil" are whole words too.
-_TOKEN = regex.compile(
+_TOKEN = compiled(
     rf"""(?xV1) (?: [[\p{{L}}\p{{N}}]--[{_UNSPACED}]] \p{{M}}*+
       | (?<=\d) [.,:] (?=\d) | (?<=[nN]) ' (?=[tT]\b) | (?<=\bO) ' (?=\p{{Lu}}) )++ | \X"""
 )
 # An emoji is the same in any skin tone, and whether or not it asks to be shown in colour.
 _VARIANTS = dict.fromkeys([0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)])
-_MARKED = regex.compile(r"(?!\{[^{}]*\}$)[^{}]*\{[^{}\s][^{}]*\}[^{}]*")
+_MARKED = compiled(r"(?!\{[^{}]*\}$)[^{}]*\{[^{}\s][^{}]*\}[^{}]*")
 _CONTEXT = 60
 """Characters on each side that tell what an abbreviation's dot is."""
 

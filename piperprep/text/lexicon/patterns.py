@@ -7,8 +7,9 @@ import unicodedata
 import regex
 
 from piperprep.errors import LexiconError
+from piperprep.patterns import compiled
 from piperprep.text.lexicon.entries import Entry
-from piperprep.text.rules import Match, compiled
+from piperprep.text.rules import Match
 
 _SECONDS_AT_FIRST = 1.0
 _SECONDS_A_CHARACTER = 1e-5

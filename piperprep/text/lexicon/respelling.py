@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from piperprep.text.rules import compiled
+from piperprep.patterns import compiled
 
 
 def _table(pairs: str) -> dict[str, str]:

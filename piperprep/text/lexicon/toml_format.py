@@ -3,10 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
-import regex
-
 from piperprep.documents.toml_file import TomlFile
 from piperprep.errors import LexiconError, SettingError
+from piperprep.patterns import compiled
 from piperprep.text.language import load_language, normal_tag
 from piperprep.text.lexicon.entries import Case, Entry, Lexicon, folded
 
@@ -17,7 +16,7 @@ _OTHER_NAMES = dict.fromkeys(
 )
 _FIELDS = ("say", "ipa", "case")
 # Between slashes as dictionaries print it, or with a letter that only IPA has.
-_IPA = regex.compile(r"(?s)/.+/|\[\[.+\]\]|.*[\u0250-\u02afˈˌː].*")
+_IPA = compiled(r"(?s)/.+/|\[\[.+\]\]|.*[\u0250-\u02afˈˌː].*")
 
 Keys = tuple[str, ...]
 

@@ -1,5 +1,6 @@
 """Abbreviations and initials."""
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.abbreviations import KINDS, Kind, abbreviation_rules, initial_rules
 from piperprep.text.forms.finding import Said, form_rule, guess, with_stop
 from piperprep.text.forms.locale import Locale
@@ -8,7 +9,7 @@ from piperprep.text.language import table
 from piperprep.text.languages.en.dates import DAY, MONTH
 from piperprep.text.languages.en.letters import spelled
 from piperprep.text.languages.en.nouns import counts_things
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 
 def _is_in_span(place: Place) -> bool:

@@ -1,9 +1,10 @@
 """Stammers, hums and odd plurals, whose letters espeak-ng would spell."""
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import Said, as_written, form_rule
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
-from piperprep.text.rules import Rule, compiled
+from piperprep.text.rules import Rule
 
 _SOUNDS = {
     r"s+h{2,}|s{2,}h|sh(?=!)": "shush",

@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import replace
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.finding import Said, guess
 from piperprep.text.forms.fractions import fraction_rule
 from piperprep.text.forms.locale import Locale
@@ -11,7 +12,7 @@ from piperprep.text.forms.place import Place
 from piperprep.text.languages.es import numerals
 from piperprep.text.languages.es.nouns import Noun, gender_of, may_be_noun, noun_after
 from piperprep.text.languages.es.numerals import Gender
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 # A lone ² or ³ has a name of its own among the symbols.
 _POWER = r"(?<=\d)(?P<minus>⁻)?(?P<digits>[⁰¹²³⁴-⁹]{1,3}+)(?<!\d[²³])"

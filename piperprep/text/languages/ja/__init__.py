@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from piperprep.patterns import compiled
 from piperprep.text import generic
 from piperprep.text.language import Language
-from piperprep.text.rules import compiled
 
 # A phrase is a word in kanji or katakana with the hiragana that inflect it or follow it.
 _PHRASE = r"(?:\p{Han}+|[\p{Katakana}ー]+)[\p{Hiragana}ー]*|[\p{Hiragana}ー]+"

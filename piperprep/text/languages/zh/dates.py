@@ -1,5 +1,6 @@
 """Dates in digits, and years."""
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.dates import Date, numeric_date_rules
 from piperprep.text.forms.finding import END, START, Said, as_written, form_rule, guess
 from piperprep.text.forms.locale import Locale
@@ -11,7 +12,7 @@ from piperprep.text.languages.zh.context import (
     is_in_clause_with,
 )
 from piperprep.text.languages.zh.numerals import cardinal, digits, ordinal
-from piperprep.text.rules import Match, Rule, compiled
+from piperprep.text.rules import Match, Rule
 
 _ERA = r"(?i:b\.?c\.?(?:e\.?)?|a\.?d\.?|c\.?e\.?)"
 

@@ -1,12 +1,13 @@
 """Digits that name something and count nothing: phones, serial numbers, versions and codes."""
 
+from piperprep.patterns import compiled
 from piperprep.text.forms.codes import Version, version_rule
 from piperprep.text.forms.finding import END, START, Said, as_written, form_rule
 from piperprep.text.forms.locale import Locale
 from piperprep.text.forms.place import Place
 from piperprep.text.languages.zh.context import comes_after, is_counted, is_in_clause_with
 from piperprep.text.languages.zh.numerals import dialled, digits, ordinal
-from piperprep.text.rules import Rule, compiled
+from piperprep.text.rules import Rule
 
 # Mobiles, land lines with their area code, service lines, and anything with a country code.
 _PHONE = r"""(?x:

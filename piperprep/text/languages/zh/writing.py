@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-import regex
-
+from piperprep.patterns import compiled
 from piperprep.text.script import Word
 
 _FULL_WIDTH = str.maketrans(",;:?!()", "，；：？！（）")
 _SPELLING = [
-    (regex.compile(pattern), replacement)
+    (compiled(pattern), replacement)
     for pattern, replacement in [
         (r"\.\.\.", "……"),
         (r"\.(?![\p{LC}\d])", "。"),
@@ -21,8 +20,8 @@ _SPELLING = [
         (r"(?<!\p{LC}) | (?!\p{LC})|(?<!\p{LC})[-/]|[-/](?!\p{LC})", ""),
     ]
 ]
-_ENDS_IN_HAN = regex.compile(r"(?r)\p{Han}")
-_STARTS_WITH_HAN = regex.compile(r"\p{Han}")
+_ENDS_IN_HAN = compiled(r"(?r)\p{Han}")
+_STARTS_WITH_HAN = compiled(r"\p{Han}")
 
 
 def split_words(run: str) -> list[str]:
