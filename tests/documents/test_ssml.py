@@ -1,0 +1,217 @@
+import unicodedata
+from contextlib import suppress
+from xml.sax.saxutils import escape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from piperprep import prepare, read_document
+from piperprep.documents.directions import Pause, Prosody
+from piperprep.documents.reading import read_text
+from piperprep.errors import InputError
+
+
+def read(source):
+    return read_text(source, "a.ssml", ssml=True)
+
+
+def directions(source, kind):
+    return [d for block in read(source).blocks for d in block.directions if isinstance(d, kind)]
+
+
+def words(document):
+    return [word for segment in prepare(document) for word in segment.words]
+
+
+@pytest.mark.parametrize(
+    ("source", "paragraphs"),
+    [
+        ('Wait. <break time="750ms"/> Go.', ["Wait. Go."]),
+        ("<speak>One<p>Two</p><p>Three</p>four</speak>", ["One", "Two", "Three", "four"]),
+        ("One.\r\n\r\nTwo\r\nlines.<p>Three\n\nstill.</p>", ["One.", "Two lines.", "Three still."]),
+        ("<s>One.</s><s>Two</s>three<break/>four<break/>, five", ["One. Two three four, five"]),
+        ("AT&T &amp; caf&#233;&nbsp;&lt;b&gt; R&copy", ["AT&T & café <b> R&copy"]),
+        ("a<!-- no --> <?pi no?>b <![CDATA[<c> &amp;]]>", ["a b <c> &amp;"]),
+        ('\n<?xml version="1.0"?><!DOCTYPE speak PUBLIC "a" "b"><SPEAK>Hi</SPEAK>', ["Hi"]),
+        ('<audio src="a.wav"><desc>a <s>bell</s></desc>Ding</audio>', ["Ding"]),
+        ('Say <sub alias="nothing"/>.', ["Say nothing."]),
+    ],
+)
+def test_text_is_free_of_markup(source, paragraphs):
+    assert [block.text for block in read(source).blocks] == paragraphs
+
+
+def test_spans_point_into_the_source():
+    source = '<speak>\r\n<p>Ça 😀 <prosody rate="slow">coûte</prosody>\r\n5&#8364; now</p></speak>'
+    document = read(source)
+    spans = [word.span for word in words(document)]
+    assert [source[a:b] for a, b in spans] == ["Ça", "coûte", "5&#8364;", "now"]
+    assert document.locate(spans[-1][0]) == "a.ssml:3:10"
+
+
+@pytest.mark.parametrize(
+    ("attributes", "length"),
+    [
+        ("", "medium"),
+        ('time="750ms"', 0.75),
+        ('time="+1.5S"', 1.5),
+        ('time=".5s" strength="weak"', 0.5),
+        ('strength="X-Strong"', "x-strong"),
+    ],
+)
+def test_breaks(attributes, length):
+    assert directions(f"a<break {attributes}/>b", Pause) == [Pause(0, length)]
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner", "rate", "volume"),
+    [
+        ('rate="50%"', 'rate="+20%"', 0.6, 1),
+        ('rate="50%"', 'rate="120%"', 1.2, 1),
+        ('rate="2"', 'rate="-25%"', 1.5, 1),
+        ('rate="x-fast"', 'rate="default" volume="50"', 1, 0.5),
+        ('rate="9000%"', 'volume="-6dB"', 4, 0.501),
+        ('volume="-6dB"', 'volume="-6.0dB" rate="0%"', 0.2, 0.251),
+        ('volume="silent"', 'volume="+6dB" rate="slow"', 0.8, 0),
+        ('volume="silent"', 'volume="soft"', 1, 0.501),
+        ('volume="50"', 'volume="+50%"', 1, 0.75),
+        ('volume="50"', 'volume="-10"', 1, 0.4),
+    ],
+)
+def test_prosody_nests(outer, inner, rate, volume):
+    found = directions(f"<prosody {outer}>a <prosody {inner}>b</prosody> c</prosody> d", Prosody)
+    assert (found[1].rate, found[1].volume) == pytest.approx((rate, volume), abs=0.001)
+    assert found[2:] == [found[0], Prosody(0)]
+
+
+def test_all_that_is_not_supported_is_named_once_and_its_text_is_read():
+    document = read(
+        '<speak xmlns:x="y" version="1.1">\n<emphasis>a</emphasis> <emphasis>b</emphasis> '
+        '<amazon:effect name="w">c</amazon:effect> <prosody pitch="low">d</prosody> '
+        '<phoneme alphabet="sapi" ph="x">e</phoneme> '
+        '<say-as interpret-as="bleep">f</say-as></speak>'
+    )
+    assert document.blocks[0].text == "a b c d e f"
+    assert document.warnings == (
+        "a.ssml:2:1: not supported, so the text is read as it stands: <emphasis>, <amazon:effect>, "
+        '<prosody pitch>, <phoneme alphabet="sapi">, <say-as interpret-as="bleep">',
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ('<break time="soon"/>', '2:1: <break time="soon">: give a time'),
+        ('<break time="5"/>', "2:1: .* give a time"),
+        ('<break time="-1s"/>', "2:1: .* give a time"),
+        ('<break time="601s"/>', "2:1: .* 600 seconds at most"),
+        ('<break strength="big"/>', "2:1: .* give one of none"),
+        ('<prosody rate="quick">a</prosody>', "2:1: .* give a share"),
+        ('<prosody volume="3s">a</prosody>', "2:1: .* give a change"),
+        ('<say-as interpret-as="date" format="iso">1</say-as>', "2:1: .* give the order"),
+        ("<sub>a</sub>", "2:1: <sub> needs the attribute alias"),
+        ("<mark/>", "2:1: <mark> needs the attribute name"),
+        ('<sub alias="a">b<break/></sub>', "2:17: <sub> can hold only text"),
+        ('<lang xml:lang="Klingon">a</lang>', "2:1: 'Klingon' is not a language tag"),
+        ('<speak>é <break time="1s"> b</speak>', "2:10: <break> is never closed"),
+        ("<p>a", "2:1: <p> is never closed"),
+        ("a</p>", "2:2: </p> closes no tag"),
+        ("é < b", "2:4: not XML: .* &lt;"),
+        ("<break time=“1s”/>", "2:13: not XML: values go in straight quotes"),
+        ("<s>" * 201, "2:601: tags are nested deeper than the limit of 200"),
+        ('<!DOCTYPE a [<!ENTITY b "c">]><speak>&b;</speak>', "2:1: SSML may not declare entities"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_place(source, message):
+    with pytest.raises(InputError, match=f"^a.ssml:{message}"):
+        words(read(f"\r\n{source}"))
+
+
+def test_plain_text_that_looks_like_ssml_gets_a_hint():
+    assert "give --ssml" in read_text('Wait. <break time="1s"/> Go.').warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "encoding"),
+    [
+        *(("en", "Café “olé”.", name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        ("en", unicodedata.normalize("NFD", "Café “olé”."), "utf-8"),
+        ("zh-CN", "你好，世界。", "gbk"),
+    ],
+)
+def test_files_as_editors_save_them(tmp_path, language, text, encoding):
+    source = f'<?xml version="1.0"?>\r\n<speak xml:lang="{language}">\r\n{text}</speak>\r\n'
+    (tmp_path / "A.SSML").write_bytes(source.encode(encoding))
+    shown = "".join(word.text + word.after for word in words(read_document(tmp_path / "A.SSML")))
+    assert shown.strip() == unicodedata.normalize("NFC", text)
+
+
+TAGS = [
+    "s",
+    "p",
+    "emphasis",
+    'prosody rate="slow"',
+    'voice name="en_GB-cori-high"',
+    'lang xml:lang="es"',
+    'lang xml:lang="zh"',
+]
+LEAVES = st.sampled_from(["<break/>", '<break strength="none"/>', '<mark name="m"/>', " ", "\r\n"])
+WORDS = st.sampled_from(["one", "Two.", "é,", "12", "000", "$5", "Dr.", "R&D", "3/4", "世界"])
+READINGS = st.sampled_from(['sub alias="x y"', 'phoneme ph="a"', 'say-as interpret-as="ordinal"'])
+
+
+def wrapped(tag, content):
+    return f"<{tag}>{content}</{tag.split()[0]}>"
+
+
+DOCUMENTS = st.recursive(
+    LEAVES | WORDS.map(escape) | st.builds(wrapped, READINGS, WORDS.map(escape)),
+    lambda inner: (
+        st.lists(inner, max_size=6).map(" ".join) | st.builds(wrapped, st.sampled_from(TAGS), inner)
+    ),
+    max_leaves=25,
+)
+
+
+@settings(max_examples=150)
+@given(DOCUMENTS)
+def test_no_word_or_mark_is_lost(source):
+    document = read(f"{source} end")
+    segments = prepare(document).segments
+    shown = "".join(word.before + word.text + word.after for s in segments for word in s.words)
+    assert shown.replace(" ", "") == "".join(b.text for b in document.blocks).replace(" ", "")
+    assert all(segment.spoken for segment in segments)
+    marks = [
+        direction
+        for segment in segments
+        if (staging := segment.staging)
+        for direction in (*staging.before, *(m for _, m in staging.marks), *staging.after)
+        if not isinstance(direction, Pause)
+    ]
+    assert len(marks) == source.count("<mark")
+
+
+FORMS = ["characters", "digits", "cardinal", "ordinal", "date", "time", "telephone", "fraction"]
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(FORMS),
+    st.sampled_from(["", "dmy", "y", "md", "d"]),
+    st.text("0123456789/.-:?+ ,XIapm٣²é", max_size=12),
+    st.sampled_from(["en", "es", "zh", "de", "ru"]),
+)
+def test_say_as_takes_any_text(form, order, text, language):
+    source = f'a <say-as interpret-as="{form}" format="{order}">{text}</say-as> b'
+    assert prepare(source, language, ssml=True).segments[-1].words[-1].text == "b"
+
+
+@settings(max_examples=300)
+@given(
+    DOCUMENTS, st.integers(0, 200), st.integers(0, 9), st.text("<>/&\"'=![]-_?é\0\r", max_size=4)
+)
+def test_damage_gives_a_script_or_a_message(source, at, length, noise):
+    damaged = source[:at] + noise + source[at + length :]
+    with suppress(InputError):
+        assert all(0 <= w.span[0] <= w.span[1] <= len(damaged) for w in words(read(damaged)))

@@ -1,0 +1,163 @@
+import unicodedata
+from contextlib import suppress
+from itertools import groupby
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from piperprep import prepare, read_document
+from piperprep.documents.subtitles.reading import read_subtitles
+from piperprep.errors import InputError
+
+
+def timing(start, end, mark=","):
+    return " --> ".join(f"00:{t // 60:02}:{t % 60:02}{mark}000" for t in (start, end))
+
+
+def cues(source, name="a.srt", lang="en"):
+    """Return each cue's start, with its words as captions show them."""
+    document = read_subtitles(source, name) if isinstance(source, str) else source
+    return [
+        (start, "".join(w.before + w.text + w.after for s in group for w in s.words).strip())
+        for start, group in groupby(prepare(document, lang), lambda s: s.staging.cue.start)
+    ]
+
+
+A, B, C = timing(1, 2), timing(3, 4), timing(5, 6)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"1\n{A}\nOne\nline.\n\n2\n{B}\n42\n\n3\n{C}\nEnd.\n",
+        f"{A}\nOne line.\n\n{B}\n42\n\n{C}\nEnd.",
+        f"1\n{A}\nOne line.\n2\n{B}\n42\n3\n{C}\nEnd.",
+        f"{A}\nOne line.\n{B}\n42\n{C}\nEnd.",
+        f"1\n\n{A}\n\nOne\n\nline.\n\n\n2\n\n{B}\n\n42\n\n\n3\n\n{C}\n\nEnd.",
+        f"7\r\r\n{C}\r\r\nEnd.\r\r\n\r\r\n3\r{A}\rOne line.\r\r\ufeff1\r\n{B}\r\n42\r\n",
+        f"1\n{A}\nOne line.\n\n2\n{timing(2, 3)}\n\n3\n{B}\n42\n\n4\n{C}\nEnd.",
+        "1 0:0:1,0-->0:0:2,0 X1:4\nOne line.\n\n00:03.000 -> 00:04.000\n42\n\n"
+        "0:00:05 --> 0:00:06\nEnd.",
+    ],
+)
+def test_numbers_and_blank_lines_may_be_missing_or_doubled(source):
+    assert cues(source) == [(1, "One line."), (3, "42"), (5, "End.")]
+
+
+def test_webvtt_keeps_only_its_cues():
+    source = (
+        "WEBVTT - a title\nLanguage: es\n\nSTYLE\n::cue { color: red }\n\nREGION\nid:a\n\n"
+        "NOTE two\nlines\n\nopening\n00:01.000 --> 00:02.000 align:start\n<v.loud Ana Paz>Hola\n"
+        "<v Luis>Qué <00:01.500><c.red>tal</c>\n\nNOTE\nmore\n\n00:03.000 --> 00:04.000\nNOTE 2"
+    )
+    document = read_subtitles(source, "a.vtt")
+    assert cues(document) == [(1, "Hola Qué tal"), (3, "NOTE 2")]
+    assert prepare(document).spoken == "Hola. Qué tal, NOTE dos."
+    assert not document.warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ('{\\an8}<I>Fish</I> &amp; <font color="#fff">chips</font>', "Fish & chips"),
+        ("one<br/>two\\Nthree\\hfour", "one two three four"),
+        ("<ruby>word<rt>reading</rt></ruby>", "word"),
+        ("♪ La la ♪", "La la"),
+        ("{so} x &lt;i&gt; <unknown>", "{so} x <i> <unknown>"),
+        ("<i>- Yes.</i>\n-No.\n>> Why?", "Yes. No. Why?"),
+        ("-5 degrees", "-5 degrees"),
+        ("(LAUGHS) The agency (NASA) [door slams] left", "The agency (NASA) left"),
+    ],
+)
+def test_markup_is_not_text(text, shown):
+    assert cues(f"1\n{A}\n{text}\n") == [(1, shown)]
+
+
+def test_what_is_left_out_or_mended_is_told():
+    document = read_subtitles(f"My film\n\n1\n{timing(2, 1)}\nHi. [a]\n\n2\n{B}\n[b]\n", "a.srt")
+    assert document.warnings == (
+        "a.srt:1:1: text before the first cue is not read: 'My film'",
+        "a.srt:5:5: descriptions of sounds are not read: '[a]' and 1 more",
+        "a.srt:4:1: the cue ends before it starts, so its end is ignored",
+    )
+
+
+def test_a_sentence_runs_on_over_cues_but_no_reading_does():
+    source = f"{A}\nWe met Dr.\n\n{B}\nLee, who paid 12\n\n{C}\n000 times\n- Really?"
+    script = prepare(read_subtitles(source, "a.srt"))
+    assert [segment.spoken for segment in script] == [
+        "We met Doctor,",
+        "Lee, who paid twelve,",
+        "zero zero zero times.",
+        "Really?",
+    ]
+    assert all(source[slice(*w.span)] == w.text for segment in script for w in segment.words)
+
+
+def test_what_is_only_shown_again_is_said_once():
+    a, b, c = (timing(start, start + 1, ".") for start in (1, 2, 3))
+    rolling = (
+        f"WEBVTT\n\n{a}\n \nwe<00:01.500><c> came</c>\n\n{b}\nwe came\ndown\n\n{c}\ndown\nlate"
+    )
+    assert cues(rolling) == [(1, "we came"), (2, "down"), (3, "late")]
+    assert cues(f"{a}\n<b>We</b> came\n\n{b}\nWe <b>came</b>") == [(1, "We came")]
+    assert cues(f"{a}\nNo.\n\n{b}\nNo.") == [(1, "No."), (2, "No.")]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("Just words.", "a.srt: no cues"),
+        (f"1\n{A}\nOne.\n\n2\n00:00:0x,000 --> 00:00:04,000\nTwo.", "a.srt:6:1: write a cue's"),
+        ("1\n00:00:01,000 -->\nOne.", "a.srt:2:1: write a cue's"),
+        ("1\n99:00:01,000 --> 99:00:02,000\nOne.", "a.srt:2:1: .* limit of 24 hours"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_place(source, message):
+    with pytest.raises(InputError, match=message):
+        read_subtitles(source, "a.srt")
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "encoding"),
+    [
+        *(("en", "Café “olé”.", name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        ("en", unicodedata.normalize("NFD", "Café “olé”."), "utf-8"),
+        ("zh", "你好\r\n世界。", "gbk"),
+    ],
+)
+def test_files_as_editors_save_them(tmp_path, lang, text, encoding):
+    (tmp_path / "A.SRT").write_bytes(f"1\r\n{A}\r\n{text}\r\n".encode(encoding))
+    found = cues(read_document(tmp_path / "A.SRT", lang=lang), lang=lang)
+    assert found == [(1, unicodedata.normalize("NFC", text).replace("\r\n", ""))]
+
+
+LINES = st.lists(st.sampled_from(["one", "Two.", "é,", "12", "$5", "Mr."]), min_size=1, max_size=4)
+ENTRIES = st.lists(
+    st.tuples(st.integers(0, 20), st.integers(0, 4), LINES.map(" ".join)), min_size=1, max_size=8
+)
+
+
+def written(entries, gap="\n\n"):
+    numbered = enumerate(entries, 1)
+    return "".join(f"{n}\n{timing(at, at + length)}\n{t}{gap}" for n, (at, length, t) in numbered)
+
+
+@settings(max_examples=150)
+@given(ENTRIES, st.sampled_from(["\n", "\n\n", "\r\n\r\n\r\n"]))
+def test_every_word_is_kept_at_its_time_in_any_order(entries, gap):
+    in_order = groupby(sorted(entries, key=lambda entry: entry[0]), lambda entry: entry[0])
+    expected = [(start, " ".join(text for *_, text in group)) for start, group in in_order]
+    assert cues(written(entries, gap)) == expected
+
+
+@settings(max_examples=200)
+@given(
+    ENTRIES, st.integers(0, 150), st.integers(0, 9), st.text("<>-:,0[]{}\\\n\r♪\u200b", max_size=5)
+)
+def test_damage_gives_cues_or_a_message(entries, at, length, noise):
+    source = written(entries)
+    with suppress(InputError):
+        starts = [start for start, _ in cues(source[:at] + noise + source[at + length :])]
+        assert starts == sorted(starts)
