@@ -44,6 +44,11 @@ _EXCERPT = 60
     type=click.Choice(["acx"], case_sensitive=False),
     help="Meet ACX's numbers, and print those measured.",
 )
+@click.option(
+    "--highlight",
+    type=click.Choice(["word", "sentence"], case_sensitive=False),
+    help="What lights up in an EPUB as it is heard.  [default: word]",
+)
 @click.option("--title", help="[default: the document's]")
 @click.option("--author", help="[default: the document's]")
 @click.option("--cover", type=_PATH, help="A JPEG or PNG file.  [default: the document's]")
@@ -70,7 +75,8 @@ def book(
     from piperprep.jobs.book import record_book
     from piperprep.jobs.contents import open_book, read_cover
 
-    form = options.given({name: chosen.pop(name) for name in ("format", "master", "captions")})
+    of_form = ("format", "master", "captions", "highlight")
+    form = options.given({name: chosen.pop(name) for name in of_form})
     facts = options.given({name: chosen.pop(name) for name in ("title", "author")})
     if cover:
         facts["cover"] = read_cover(cover)

@@ -29,12 +29,14 @@ if TYPE_CHECKING:
 _AUDIO_TYPES = {".mp3": "audio/mpeg", ".m4a": "audio/mp4"}
 
 
-def record_epub(book: Book, path: Path, suffix: str, studio: Studio) -> Recording:
+def record_epub(
+    book: Book, path: Path, suffix: str, studio: Studio, *, by_sentence: bool
+) -> Recording:
     """Each chapter is an audio file inside it, of the kind that `suffix` names."""
     if suffix not in _AUDIO_TYPES:
         raise SettingError(f"{path}: an EPUB holds mp3 or m4a, not {suffix[1:]}")
     check_outputs([path], [Path(book.document.name)])
-    tracks, listener = [], _Listener()
+    tracks, listener = [], _Listener(Timeline(by_sentence=by_sentence))
     with atomic(path) as temporary, Container(temporary) as container:
         publication = _publication(book, container)
         package = publication.package
@@ -67,17 +69,17 @@ def _publication(book: Book, container: Container) -> Publication:
 
 
 class _Listener:
-    def __init__(self) -> None:
-        self.timeline, self.seconds = Timeline(), 0.0
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline, self.seconds = timeline, 0.0
         self.unsaid: list[Unsaid] = []
         self.warnings: list[str] = []
 
     def audio_of(self, parts: Iterable[Part]) -> Iterator[Samples]:
         for part in parts:
-            for word in part.words:
-                self.timeline.hear(word)
-            self.unsaid += part.segment.unsaid if part.segment else ()
-            self.warnings += part.segment.warnings if part.segment else ()
+            if segment := part.segment:
+                self.timeline.hear(segment)
+                self.unsaid += segment.unsaid
+                self.warnings += segment.warnings
             yield part.audio
         length = part.end_sample / part.sample_rate
         self.timeline.end_track(length)

@@ -195,7 +195,7 @@ class _Book:
     def _played(self, overlay: str) -> set[str]:
         sources = set()
         with self.archive.open(overlay) as stream:
-            for _, element in etree.iterparse(stream, recover=True):
+            for _, element in etree.iterparse(stream, recover=True, resolve_entities=False):
                 if name_of(element) == "audio":
                     sources.add(element.get("src", ""))
                 element.clear()

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from piperprep.documents.traced import Span
 from piperprep.overlays.markup import escaped
-from piperprep.speech.timed import TimedWord
+from piperprep.speech.timed import TimedSegment
 
 SMIL_TYPE = "application/smil+xml"
 
 
 class Clip(NamedTuple):
-    """A written word, and the milliseconds of a track for which it is highlighted."""
+    """A written word or sentence, and the milliseconds of a track for which it is highlighted."""
 
-    word: Span
+    span: Span
     track: int
     begin: int
     end: int
@@ -23,20 +23,24 @@ class Clip(NamedTuple):
 class Timeline:
     """The clips of a book. They cover each track without a gap, since a player skips any gap."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, by_sentence: bool = False) -> None:
+        self._by_sentence, self._is_in_sentence = by_sentence, False
         self._numbers = array("i")
         self._track = 0
         self._open: Clip | None = None
 
-    def hear(self, word: TimedWord) -> None:
-        begin, last = round(word.start * 1000), self._open
-        if not last:
-            self._open = Clip(word.span, self._track, 0, 0)
-        elif word.spoken and begin > last.begin:
-            self._close(begin)
-            self._open = Clip(word.span, self._track, begin, 0)
-        else:  # It has no time of its own, as the groups of "1 000 000" have not.
-            self._open = last._replace(word=(last.word[0], max(last.word[1], word.span[1])))
+    def hear(self, segment: TimedSegment) -> None:
+        for word in segment.words:
+            # The groups of "1 000 000" share one reading, and so one clip.
+            is_joined = not word.spoken or (self._by_sentence and self._is_in_sentence)
+            begin, last = round(word.start * 1000), self._open
+            if last and (is_joined or begin <= last.begin):
+                self._open = last._replace(span=(last.span[0], max(last.span[1], word.span[1])))
+            else:
+                self._close(begin)
+                self._open = Clip(word.span, self._track, begin if last else 0, 0)
+            self._is_in_sentence = True
+        self._is_in_sentence = segment.break_ == "clause"
 
     def end_track(self, seconds: float) -> None:
         self._close(int(seconds * 1000))
@@ -49,7 +53,7 @@ class Timeline:
 
     def _close(self, end: int) -> None:
         if last := self._open:
-            self._numbers.extend((*last.word, last.track, last.begin, end))
+            self._numbers.extend((*last.span, last.track, last.begin, end))
         self._open = None
 
 

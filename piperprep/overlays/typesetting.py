@@ -7,8 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-import regex
-
 from piperprep.documents.chapters import Chapter
 from piperprep.documents.document import Block
 from piperprep.documents.epub_contents import Link
@@ -18,6 +16,7 @@ from piperprep.overlays.markup import escaped, parse_xml
 from piperprep.overlays.navigation import PAGE_END, navigation_page, page_start
 from piperprep.overlays.package import DC, OPF, XHTML_TYPE, Package
 from piperprep.overlays.publication import Facts, Page, Publication
+from piperprep.patterns import compiled
 
 _EMPTY_PACKAGE = f"""<package xmlns="{OPF[1:-1]}" version="3.0" unique-identifier="identifier">
 <metadata xmlns:dc="{DC[1:-1]}">
@@ -30,6 +29,7 @@ _EMPTY_PACKAGE = f"""<package xmlns="{OPF[1:-1]}" version="3.0" unique-identifie
 _STYLE_FILE = "book.css"
 _STYLE = b"""body { line-height: 1.45; }
 h1, h2, h3, h4, h5, h6 { line-height: 1.2; page-break-after: avoid; }
+h4, h5, h6 { font-size: 1em; margin: 1.3em 0 0.5em; }
 p.line { margin: 0 0 0.2em; }
 p.line + p { margin-top: 0; }
 p.subtitle { font-size: 1.2em; font-weight: bold; }
@@ -40,7 +40,7 @@ img { display: block; margin: auto; max-width: 100%; max-height: 95vh; }
 _SHOWN_THOUGH_UNREAD = {"code", "footnote"}
 _LONGEST_PAGE = 60_000
 """In characters. Reading systems are slow to lay out many more words than that."""
-_SPECIAL = regex.compile("[&<>]")
+_SPECIAL = compiled("[&<>]")
 
 
 def typeset(chapters: Sequence[Chapter], facts: Facts, container: Container) -> Publication:

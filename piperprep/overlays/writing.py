@@ -33,7 +33,7 @@ def finish(
     for number, (page, clips) in enumerate(
         zip(publication.pages, _by_page(publication, timeline), strict=True), 1
     ):
-        words = [clip.word for clip in clips]
+        words = [clip.span for clip in clips]
         root, ids = mark_words(page.markup(), words, package.file_of(page.item))
         upgrade_page(root, publication.title)
         named = _named(ids, clips)
@@ -58,7 +58,7 @@ def _by_page(publication: Publication, timeline: Timeline) -> Iterator[list[Clip
     """Yield each page's clips. Pages are spoken in order."""
     starts, clips, page = [page.start for page in publication.pages], list[Clip](), 0
     for clip in timeline:
-        while page + 1 < bisect_right(starts, clip.word[0]):
+        while page + 1 < bisect_right(starts, clip.span[0]):
             yield clips
             clips, page = [], page + 1
         clips.append(clip)

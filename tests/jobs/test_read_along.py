@@ -237,6 +237,22 @@ def test_title_author_and_cover_replace_an_epubs_own(old_book):
     assert "no caption files" in result.warnings[0]
 
 
+def test_sentences_can_be_highlighted_instead(write, run):
+    write({"a.html": "<p>Go <i>on</i>, Dr. Lee. Go on.</p>"})
+    done = run("book", "a.html", "-o", "a.epub", "--highlight", "sentence")
+    assert done.returncode == 0, done.stderr
+    assert [par.text for par in Epub("a.epub").pars] == ["Go on, Dr. Lee.", "Go on."]
+
+
+def test_markup_nested_past_the_limit_is_refused_before_any_speech(old_book, made):
+    with zipfile.ZipFile("old.epub") as old, zipfile.ZipFile("deep.epub", "w") as deep:
+        for name in old.namelist():
+            deep.writestr(name, old.read(name).replace(b"<p>The lamp", b"<div>" * 3000 + b"It"))
+    with pytest.raises(InputError, match=r"deep.epub\(book/text/é.xhtml\): .*depth"):
+        record_book(open_book("deep.epub"), "new.epub")
+    assert not made
+
+
 def test_a_long_chapter_is_set_in_several_pages(write, monkeypatch):
     monkeypatch.setattr("piperprep.overlays.typesetting._LONGEST_PAGE", 5)
     write({"a.txt": "It cost 1 000 000 then.\n\nGo on.\n"})
