@@ -8,13 +8,9 @@ from unicode_rbnf import RbnfEngine
 
 from piperprep import prepare
 from piperprep.text.languages.zh import numerals
+from tests.text.cases import reading_test
 
 HERE = Path(__file__).parent
-CASES = [
-    pytest.param(*line.split("\t"), id=f"{path.stem} {number}")
-    for path in sorted(HERE.glob("chinese/*.tsv"))
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines()[1:], 2)
-]
 MANUAL = (HERE.parents[1] / "docs" / "chinese.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"(?m)^\| `(.+?)` \| (.+?) \|$", MANUAL)
 
@@ -23,9 +19,7 @@ def words(text):
     return [word for segment in prepare(text, "zh") for word in segment.words]
 
 
-@pytest.mark.parametrize(("written", "spoken"), CASES)
-def test_reading(written, spoken):
-    assert " | ".join(sentence.spoken for sentence in prepare(written, "zh-CN").sentences) == spoken
+test_reading = reading_test("chinese")
 
 
 @pytest.mark.parametrize(("written", "spoken"), EXAMPLES)
@@ -58,6 +52,7 @@ def test_emoji_are_named_in_chinese():
         '老师/说/"可以"，/学生/说/"不行"。',
         "老师/说：/“可以。”/（大家/鼓掌）/结束,/回家",
         "使用/Python/编程",
+        "很/冷，/-5℃",
     ],
 )
 def test_words_keep_their_own_marks_and_their_place(parted):

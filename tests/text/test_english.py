@@ -11,22 +11,14 @@ from piperprep import prepare
 from piperprep.text.forms.locale import Locale
 from piperprep.text.languages.en import numerals
 from piperprep.text.rules import GROUPS
+from tests.text.cases import reading_test
 
 HERE = Path(__file__).parent
-CASES = [
-    pytest.param(*row[:3], row[3:], id=f"{path.stem}: {row[1]}")
-    for path in sorted(HERE.glob("english/*.tsv"))
-    for row in (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:])
-]
 MANUAL = (HERE.parents[1] / "docs" / "english.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"(?m)^\| `(.+?)`( \(en-GB\))? \| (.+?) \|$", MANUAL)
 
 
-@pytest.mark.parametrize(("lang", "written", "spoken", "guesses"), CASES)
-def test_reading(lang, written, spoken, guesses):
-    script = prepare(written, lang)
-    assert " | ".join(sentence.spoken for sentence in script.sentences) == spoken
-    assert [change.written for change in script.changes() if change.alternatives] == guesses
+test_reading = reading_test("english")
 
 
 @pytest.mark.parametrize(("written", "british", "spoken"), EXAMPLES)

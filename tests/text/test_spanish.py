@@ -9,22 +9,14 @@ from unicode_rbnf import RbnfEngine
 
 from piperprep import prepare
 from piperprep.text.languages.es import numerals
+from tests.text.cases import reading_test
 
 HERE = Path(__file__).parent
-CASES = [
-    pytest.param(*row[:3], row[3:], id=f"{path.stem}: {row[1]}")
-    for path in sorted(HERE.glob("spanish/*.tsv"))
-    for row in (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:])
-]
 MANUAL = (HERE.parents[1] / "docs" / "spanish.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"(?m)^\| `(.+?)`(?: \((es-\w+)\))? \| (.+?) \|$", MANUAL)
 
 
-@pytest.mark.parametrize(("lang", "written", "spoken", "guesses"), CASES)
-def test_reading(lang, written, spoken, guesses):
-    script = prepare(written, lang)
-    assert " | ".join(sentence.spoken for sentence in script.sentences) == spoken
-    assert [change.written for change in script.changes() if change.alternatives] == guesses
+test_reading = reading_test("spanish")
 
 
 @pytest.mark.parametrize(("written", "lang", "spoken"), EXAMPLES)

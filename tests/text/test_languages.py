@@ -1,0 +1,97 @@
+"""The languages that are described by tables."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from piperprep import prepare
+from piperprep.patterns import compiled
+from piperprep.text.generic.phrasebook import Phrasebook
+from piperprep.text.language import table
+from piperprep.voices.defaults import defaults
+from tests.text.cases import reading_test
+
+ROOT = Path(__file__).parents[2]
+FOLDER = ROOT / "piperprep" / "text" / "languages"
+CODES = sorted(path.parent.name for path in FOLDER.glob("*/wording.tsv"))
+MANUAL = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"(?m)^\| (\w\w) \| `(.+?)` \| (.+?) \|$", MANUAL)
+
+test_reading = reading_test("languages")
+
+
+@pytest.mark.parametrize(("lang", "written", "spoken"), EXAMPLES)
+def test_the_manual_is_true(lang, written, spoken):
+    assert prepare(written, lang).spoken.removesuffix(".") == spoken
+
+
+def test_every_language_of_the_catalogue_has_rules():
+    assert {tag.partition("-")[0] for tag in defaults()} == {*CODES, "en", "es", "zh"}
+
+
+def test_the_manual_lists_what_each_language_has():
+    def listed(label):
+        return re.search(rf"(?m)^\| {label}.*? \| (.+) \|$", MANUAL)[1].split()
+
+    assert listed("Percentages") == CODES
+    keys = {"Dates": "date", "Times": "time", "Ranges": "range", "Web": "dot", "Phones": "phone"}
+    keys |= {"Ordinals": "ordinal", "Fractions": "denominator", "Roman": "ruler", "Case": "form_of"}
+    for label, key in keys.items():
+        assert listed(label) == [code for code in CODES if Phrasebook(code).has(key)]
+    assert listed("Whole numbers") == [code for code in CODES if Phrasebook(code).get("cardinal")]
+    assert listed("Abbreviations") == [code for code in CODES if table(code, "abbreviations")]
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_every_pattern_compiles_and_every_rule_set_exists(code):
+    book = Phrasebook(code)
+    for key in {row[0] for row in table(code, "wording")}:
+        for value, pattern in book.rows(key):
+            compiled(pattern)
+            if not re.match("date|time|replace", key):
+                # A missing rule set would leave the number to be read digit by digit.
+                for field in re.findall(r"\{(?!digits)[a-z-]+\}", value):
+                    one_by_one = " ".join(book.numerals.fill("{numbering}", n) for n in (1, 2))
+                    assert book.numerals.fill(field, 12) != one_by_one
+
+
+@pytest.mark.parametrize("code", [code for code in CODES if table(code, "abbreviations")])
+def test_every_abbreviation_is_found_and_ends_no_sentence(code):
+    frames = {"before number": "xx {} 5", "before date": "{} 5.6.2020", "after name": "Xx {} yy"}
+    frames["closing"] = "xx {} yy"
+    for forms, spoken, kind in table(code, "abbreviations"):
+        for form in forms.split("|") if spoken[0] != "@" else ():
+            script = prepare(frames.get(kind, "xx {} Yyy").format(form.rstrip("?")), code)
+            assert spoken.split()[0].lower() in script.spoken.lower()
+            assert len(script.sentences) == 1
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_an_amount_keeps_its_value_beside_any_unit_or_currency(code):
+    book = Phrasebook(code)
+    forms = [f"7000000 {symbol}" for name in ("units", "currencies") for symbol in book.names(name)]
+    alone = prepare("7000000", code).spoken.rstrip(".。").split()[-1]
+    said = [change.spoken for change in prepare(", ".join(forms), code).changes()]
+    assert len(said) > len(forms) / 3
+    # Greek spells a number only to give it a gender.
+    assert [spoken for spoken in said if alone not in spoken and "επτά εκατ" not in spoken] == []
+
+
+PIECES = [*"0123456789 .,-/:€$%+°½", "000", "1945", "12", "1.", "h", " km", "/h", "9" * 70, "XIV"]
+
+
+@settings(max_examples=1500)
+@given(st.sampled_from(CODES), st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
+def test_no_mix_of_digits_and_marks_fails_or_shows_a_template(code, text):
+    assert not re.search(r"[#{}@‹←→]|None", prepare(text, code).spoken)
+
+
+def test_a_language_without_a_folder_gets_its_pauses():
+    script = prepare("Dia duit — a chara!!! Tá 5 km ann", "ga")
+    assert [sentence.spoken for sentence in script.sentences] == [
+        "Dia duit, a chara!",
+        "Tá 5 km ann.",
+    ]
