@@ -45,7 +45,7 @@ _EXCERPT = 60
     help="Meet ACX's numbers, and print those measured.",
 )
 @click.option(
-    "--highlight",
+    "--sync",
     type=click.Choice(["word", "sentence"], case_sensitive=False),
     help="What lights up in an EPUB as it is heard.  [default: word]",
 )
@@ -75,7 +75,7 @@ def book(
     from piperprep.jobs.book import record_book
     from piperprep.jobs.contents import open_book, read_cover
 
-    of_form = ("format", "master", "captions", "highlight")
+    of_form = ("format", "master", "captions", "sync")
     form = options.given({name: chosen.pop(name) for name in of_form})
     facts = options.given({name: chosen.pop(name) for name in ("title", "author")})
     if cover:

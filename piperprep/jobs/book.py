@@ -39,7 +39,7 @@ class _Form:
     master: str | None
     captions: str | Sequence[str]
     style: CueStyle
-    highlight: str
+    sync: str
 
 
 def record_book(
@@ -51,7 +51,7 @@ def record_book(
     master: Literal["acx"] | None = None,
     captions: str | Sequence[str] = BOOK_CAPTIONS,
     style: CueStyle | None = None,
-    highlight: Literal["word", "sentence"] = "word",
+    sync: Literal["word", "sentence"] = "word",
 ) -> list[Result]:
     """Write the kind of file that `output` ends in, or else a folder of chapters in `format`.
 
@@ -60,14 +60,14 @@ def record_book(
     output = Path(output)
     if master not in (None, "acx"):
         raise SettingError(f"there is no mastering for {master!r}; use acx")
-    if highlight not in ("word", "sentence"):
-        raise SettingError(f"an EPUB highlights each word or sentence, not {highlight!r}")
+    if sync not in ("word", "sentence"):
+        raise SettingError(f"an EPUB highlights each word or sentence, not {sync!r}")
     if not book.chapters:
         raise SettingError(f"{book.document.name}: no chapter is selected")
     write = _chapter_files if output.is_dir() else _WRITERS.get(output.suffix.lower())
     if not write and _EXTENSION.fullmatch(output.suffix):
         raise SettingError(f"{output}: give a folder, or a name ending in {', '.join(_WRITERS)}")
-    form = _Form(format, master, captions, style or CueStyle(), highlight)
+    form = _Form(format, master, captions, style or CueStyle(), sync)
     return (write or _chapter_files)(book, output, job or Job(), form)
 
 
@@ -92,7 +92,7 @@ def _epub(book: Book, path: Path, job: Job, form: _Form) -> list[Result]:
     warnings = []
     if form.captions != BOOK_CAPTIONS and caption_formats(form.captions):
         warnings.append(f"{path}: an EPUB holds its own text, so no caption files are written")
-    suffix, by_sentence = audio_suffix(form.format or "mp3"), form.highlight == "sentence"
+    suffix, by_sentence = audio_suffix(form.format or "mp3"), form.sync == "sentence"
     with _studio(book, job) as studio:
         recording = record_epub(book, path, suffix, studio, by_sentence=by_sentence)
     return _told(recording, book, job, *warnings)

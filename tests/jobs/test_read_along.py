@@ -239,7 +239,7 @@ def test_title_author_and_cover_replace_an_epubs_own(old_book):
 
 def test_sentences_can_be_highlighted_instead(write, run):
     write({"a.html": "<p>Go <i>on</i>, Dr. Lee. Go on.</p>"})
-    done = run("book", "a.html", "-o", "a.epub", "--highlight", "sentence")
+    done = run("book", "a.html", "-o", "a.epub", "--sync", "sentence")
     assert done.returncode == 0, done.stderr
     assert [par.text for par in Epub("a.epub").pars] == ["Go on, Dr. Lee.", "Go on."]
 
