@@ -4,9 +4,10 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from piperprep.documents.directions import Role
+from piperprep.documents.directions import Mark, Role
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.speech.timed import TimedWord, Transcript
+from piperprep.text.preparing import Script
 from piperprep.text.script import Segment, Word
 
 FORMAT = 1
@@ -41,13 +42,12 @@ def word_file(transcript: Transcript) -> Iterator[str]:
 
 
 def phoneme_file(
-    segments: Iterable[Segment],
-    voice: str | None,
-    language: str,
-    alphabet_of: Callable[[Role], Alphabet],
+    script: Script, voice: str | None, alphabet_of: Callable[[Role], Alphabet]
 ) -> Iterator[str]:
     """Yield a word file without times, and with each word's phonemes."""
     from piperprep.phonemes.transcription import transcribe
+
+    language = script.language.tag
 
     def entry(segment: Segment) -> dict[str, Any]:
         role = segment.staging.role if segment.staging else Role(0, language=language)
@@ -55,7 +55,13 @@ def phoneme_file(
         words = [_word(word, phonemes=sounds.phonemes(i)) for i, word in enumerate(segment.words)]
         return {"break": segment.break_, "words": words}
 
-    return _lines({"voice": voice, "language": language}, map(entry, segments))
+    head: dict[str, Any] = {"voice": voice, "language": language}
+    directions = (direction for block in script.document.blocks for direction in block.directions)
+    if marks := [
+        {"name": d.name, "span": (d.at, d.end)} for d in directions if isinstance(d, Mark)
+    ]:
+        head["marks"] = marks
+    return _lines(head, map(entry, script))
 
 
 def _word(word: Word | TimedWord, **more: float | str) -> dict[str, Any]:

@@ -48,6 +48,6 @@ def prep(path: Path | None, text: str | None, as_json: bool, explain: bool, **ch
         voice = reading.voice_for(language)
         name = Path(voice).name.removesuffix(".onnx")
         alphabet_of = described_alphabets(script, voice)
-        sys.stdout.writelines(phoneme_file(script, name, language, alphabet_of))
+        sys.stdout.writelines(phoneme_file(script, name, alphabet_of))
     else:
         sys.stdout.writelines(f"{segment.spoken}\n" for segment in script)

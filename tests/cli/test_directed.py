@@ -20,6 +20,13 @@ def test_ssml_comes_from_an_option_or_standard_input(run):
     assert audio[: -2 * rate].any() and not audio[-2 * rate :].any()
 
 
+def test_prep_gives_marks_and_each_languages_own_phonemes(run):
+    source = 'pain <mark name="m"/><lang xml:lang="fr">pain</lang>'
+    file = json.loads(run("prep", "--json", "--ssml", "--text", source).stdout)
+    assert file["marks"] == [{"name": "m", "span": [5, 21]}]
+    assert [segment["words"][0]["phonemes"] for segment in file["segments"]] == ["pˈeɪn", "pˈɛ̃"]
+
+
 def test_a_bad_value_is_one_line_and_writes_nothing(run, tmp_path):
     done = run("speak", "--ssml", "--text", 'Wait.\n<break time="soon"/> Go.')
     assert done.returncode == 1 and done.stderr.count("\n") == 1

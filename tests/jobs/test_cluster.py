@@ -48,3 +48,20 @@ def test_a_scheduler_that_does_not_answer_is_named(write, monkeypatch):
         own.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{own.getsockname()[1]}"
         record_batch("a.txt", "out", Job(machines=Machines(scheduler=address)))
+
+
+def test_a_cluster_follows_ssml_and_subtitles_as_this_machine_does(write):
+    ssml = 'Yes. <voice name="en_US-john-medium">No, <prosody rate="slow">never</prosody>.</voice>'
+    write({"a.ssml": ssml, "b.srt": "00:00:01,000 --> 00:00:02,200\nThe boats came in at dawn."})
+    with LocalCluster(
+        n_workers=1,
+        processes=False,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+    ) as local:
+        job = Job(machines=Machines(scheduler=local.scheduler_address))
+        assert [r.error for r in record_batch(["a.ssml", "b.srt"], "far", job)] == [None] * 2
+    record_batch(["a.ssml", "b.srt"], "near", Job(settings=Settings(resume=False)))
+    for name in ("a.wav", "b.wav"):
+        assert Path("far", name).read_bytes() == Path("near", name).read_bytes()

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from piperprep.documents.directions import Mark, Pause, Prosody, Role, Say, SentenceEdge
+from piperprep.documents.directions import Mark, Pause, Prosody, Role, Say, SentenceEdge, Strength
 from piperprep.documents.document import Document
 from piperprep.documents.drafting import Draft
 from piperprep.documents.html import decode_markup
@@ -119,7 +119,7 @@ class _Reader:
             case "p" | "s":
                 scope = replace(scope, has_structure=True)
             case "break":
-                strength = self._value(tag, "strength", values.strength, "medium")
+                strength: Strength = self._value(tag, "strength", values.strength, "medium")
                 self._draft.direct(
                     Pause(tag.start, self._value(tag, "time", values.seconds, None))
                     if "time" in tag.attributes

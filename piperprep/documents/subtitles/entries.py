@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from piperprep.documents.document import Document, line_starts
@@ -14,7 +14,12 @@ LATEST = 24 * 3600
 
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[,.:](\d{1,9}))?"
 _ARROW = r"(?:[-–—]{1,3} ?>|→)"
-_TIMING = re.compile(rf"(?:\d{{1,9}}\s+)?{_TIME}\s*{_ARROW}\s*{_TIME}(?:\s.*)?")
+_SETTING = r"(?i:[xy][12]|align|line|position|region|size|vertical|[adlst]):\S+"
+# A number may stand before the times, and settings or even text after them.
+_TIMING = re.compile(
+    rf"(?=.*?(?:-->|\d[,.]\d))(?:\d{{1,9}}\s++)?{_TIME}\s*+{_ARROW}\s*+{_TIME}"
+    rf"(?:\s++{_SETTING})*+(?:\s++(?P<text>.*))?"
+)
 _MEANT_AS_TIMING = re.compile(
     rf"-?\w{{1,4}}[:.]\w\w?[:.]\S{{1,12}}\s*{_ARROW}|-?[\d:]+[,.]\d+ ?-->"
 )
@@ -37,7 +42,7 @@ def find_entries(document: Document, *, is_vtt: bool) -> tuple[list[Entry], list
     lines = [Traced.at(source[a:b].replace("\ufeff", " "), a).strip() for a, b in spans]
     if is_vtt:
         lines = list(_without_comments(lines))
-    timings = [(i, times) for i, line in enumerate(lines) if (times := _timing(line, document))]
+    timings = [(i, entry) for i, line in enumerate(lines) if (entry := _timing(line, document))]
     if not timings:
         raise InputError(f"{document.name}: no cues: no line is like 00:00:01,000 --> 00:00:02,500")
     bodies, number = [], None
@@ -48,8 +53,8 @@ def find_entries(document: Document, *, is_vtt: bool) -> tuple[list[Entry], list
         number = int(written) if _is_number(written) else None
         bodies.append([line for line in body if line.text])
     entries = [
-        Entry(lines[index].starts[0], *times, tuple(body))
-        for (index, times), body in zip(timings, bodies[1:], strict=True)
+        replace(entry, lines=(*entry.lines, *body))
+        for (_, entry), body in zip(timings, bodies[1:], strict=True)
     ]
     return entries, bodies[0]
 
@@ -67,13 +72,13 @@ def _without_comments(lines: Sequence[Traced]) -> Iterator[Traced]:
             yield line
 
 
-def _timing(line: Traced, document: Document) -> tuple[float, float] | None:
+def _timing(line: Traced, document: Document) -> Entry | None:
     if not (found := _TIMING.fullmatch(line.text)):
         if _MEANT_AS_TIMING.match(line.text):
             place = document.locate(line.starts[0])
             raise InputError(f"{place}: write a cue's times as 00:00:01,000 --> 00:00:02,500")
         return None
-    fields = found.groups("0")
+    fields = found.groups("0")[:8]
     start, end = (
         round(3600 * int(hours) + 60 * int(minutes) + float(f"{seconds}.{decimals}"), 3)
         for hours, minutes, seconds, decimals in (fields[:4], fields[4:])
@@ -81,7 +86,8 @@ def _timing(line: Traced, document: Document) -> tuple[float, float] | None:
     if max(start, end) > LATEST:
         place = document.locate(line.starts[0])
         raise InputError(f"{place}: the cue is later than the limit of {LATEST // 3600} hours")
-    return start, end
+    text = (line.cut(found.start("text")),) if found["text"] else ()
+    return Entry(line.starts[0], start, end, text)
 
 
 def _label(body: Sequence[Traced], last: int | None, is_vtt: bool, is_first: bool) -> int | None:

@@ -64,7 +64,7 @@ def read_subtitles(source: str, name: str) -> Document:
 def _without_repeats(subtitles: Sequence[_Subtitle], *, may_roll: bool) -> list[_Subtitle]:
     """Say once what is shown again only to highlight another word, or to scroll up a line."""
     kept: list[_Subtitle] = []
-    for before, this in pairwise([None, *subtitles]):
+    for before, this in zip([None, *subtitles], subtitles, strict=False):
         entry, lines = this.entry, this.lines
         if before and kept and lines and entry.start - before.entry.end <= _TOUCHING:
             is_rolling = may_roll and (lines[1:] or entry.end - entry.start <= _TOUCHING)

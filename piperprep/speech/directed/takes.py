@@ -54,7 +54,7 @@ def _spliced(pieces: list[tuple[Clip, range, float]], sample_rate: int) -> Clip:
         assert clip.times
         start = clip.times[words.start][0] if words.start else 0
         end = clip.times[words.stop][0] if clip.times[words.stop :] else len(clip.samples)
-        audio = clip.samples[start:end] * (volume / FULL_SCALE)
+        audio = clip.samples[start:end].astype(np.float64) * (volume / FULL_SCALE)
         ramp = np.linspace(0, 1, min(fade, len(audio)), endpoint=False)
         for edge, neighbour in ((audio, index - 1), (audio[::-1], index + 1)):
             if 0 <= neighbour < len(pieces):

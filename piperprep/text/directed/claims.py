@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from piperprep.documents.directions import Say
 from piperprep.documents.traced import Traced
-from piperprep.patterns import compiled
 from piperprep.text.cleaning import clean, plain_forms
 from piperprep.text.directed.say_as import by_rules, say_as
 from piperprep.text.forms.finding import with_stop
@@ -25,7 +24,9 @@ if TYPE_CHECKING:
 GROUP = "ssml"
 
 _TAGS = {"alias": "sub", "ipa": "phoneme"}
-_INSIDE_MARKS = r"""(?s)["“‘¿¡ ]*+(.*?)[,;:?!"”… ]*$"""
+_MARKS = ' "¿¡,;:?!…'
+# In a date, question marks stand for the fields that are not known.
+_OWN_MARKS = {"characters": " ", "date": _MARKS.replace("?", "")}
 
 
 class Stretch(NamedTuple):
@@ -71,11 +72,11 @@ def _moved(claim: Claim, by: int) -> Claim:
 
 def _given(say: Say, written: Traced, plain: str, stretches: Sequence[Stretch]) -> Iterator[Claim]:
     start, end = index_at(written, say.at), index_at(written, say.end)
-    inside = compiled(r"(?s) *+(.*?) *$" if say.how == "characters" else _INSIDE_MARKS)
-    found = inside.match(plain, start, end)
-    # Marks round the text keep their pauses, unless marks are all that is to be read.
-    start, end = found.span(1) if found and found[1] else (start, end)
-    if not plain[start:end].strip():
+    # Marks round the text keep their pauses, unless marks are what is to be read.
+    text = plain[start:end]
+    marks = _OWN_MARKS.get(say.how, _MARKS) if text.strip(_MARKS) else " "
+    start, end = end - len(text.lstrip(marks)), start + len(text.rstrip(marks))
+    if start >= end:
         return
     language = stretches[bisect_right(stretches, start, key=lambda s: s.end)].script.language
     if (reading := _reading(say, plain[start:end], language)) is not None:
