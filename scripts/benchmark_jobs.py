@@ -49,7 +49,7 @@ def many_files(text: Path, folder: Path, run: Run, model: Path) -> None:
 
 
 def one_edit(text: Path, folder: Path, run: Run, _model: Path) -> None:
-    """An hour as WAV, and again after each of three edits to one sentence."""
+    """An hour as WAV, and again after each of three edits to one sentence and a lexicon entry."""
     words = excerpt(text, _WORDS_AN_HOUR).split(" ")
     times = []
     for edit in range(4):
@@ -59,6 +59,10 @@ def one_edit(text: Path, folder: Path, run: Run, _model: Path) -> None:
         times.append(run("speak", "hour.txt")[0])
     first, edited = times[0], float(np.median(times[1:]))
     print(f"first run: {first:.1f} s; after an edit: {edited:.2f} s, {edited / first:.1%}")
+    rare = next(w for w in words if w.isalpha() and len(w) > 8 and words.count(w) == 1)
+    (folder / "words.toml").write_text(f'"{rare}" = "indeed"', "utf-8")
+    added = run("speak", "hour.txt", "--lexicon", "words.toml")[0]
+    print(f"after a lexicon entry: {added:.2f} s, {added / first:.1%}")
 
 
 def whole_book(text: Path, folder: Path, run: Run, _model: Path) -> None:

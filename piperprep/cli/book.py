@@ -27,7 +27,7 @@ _EXCERPT = 60
 @click.option(
     "-o",
     "--output",
-    type=_PATH,
+    type=click.Path(readable=False),
     help="An .m4b file, an .epub that reads itself aloud, or a folder for chapter files.  "
     "[default: the input's name: with .m4b, or a folder for --format and --master]",
 )
@@ -55,7 +55,7 @@ _EXCERPT = 60
 @job_options
 def book(
     path: Path,
-    output: Path | None,
+    output: str | None,
     only_list: bool,
     chapters: str | None,
     keep: str,
@@ -94,7 +94,7 @@ def book(
         kinds = ", ".join(f"{reason} ({count})" for reason, count in left_out.items())
         click.echo(f"Left out: {kinds}. --list shows them; --keep puts them back.", err=True)
     is_folder = form.keys() & {"format", "master"}
-    output = output or Path(f"{path.stem}-chapters" if is_folder else f"{path.stem}.m4b")
+    output = output or path.stem + ("-chapters/" if is_folder else ".m4b")
     run_job(partial(record_book, opened, output, style=style, **form), job, output, as_json=as_json)
 
 

@@ -53,11 +53,13 @@ def take_job(chosen: dict[str, Any], *, download: bool = True) -> Job:
 
 
 def run_job(
-    record: Callable[[Job], Sequence[Result]], job: Job, output: Path, *, as_json: bool
+    record: Callable[[Job], Sequence[Result]], job: Job, output: Path | str, *, as_json: bool
 ) -> None:
     """Report on a job as it goes, and end with status 1 if any file failed."""
     from piperprep.jobs.progress import clock, progress_bar
 
+    if str(output) == "-":
+        raise click.UsageError("only 'speak' writes to standard output; give -o a name")
     with ExitStack() as stack:
         if as_json:
             job = replace(job, on_result=_result_line, on_progress=_progress_line)

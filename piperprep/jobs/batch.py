@@ -47,6 +47,14 @@ def record_batch(
         if not places:
             kinds = ", ".join(sorted(EXTENSIONS)) + "; subtitles only if named one by one"
             raise InputError(f"{', '.join(map(str, given))}: no documents to read ({kinds})")
+        ours = {source.resolve() for source in places}
+        # In any format, since the captions would have the same names.
+        reserved = [
+            audio.with_suffix(suffixes[0])
+            for source, audio in manifest.audio_by_input()
+            if source not in ours
+        ]
+        named = name_outputs(places, folder, suffixes, [folder / NAME, *reserved])
         tasks = [
             Task(
                 str(source),
@@ -54,7 +62,7 @@ def record_batch(
                 *_digest_and_size(source),
                 partial(_script, job.reading, source),
             )
-            for source, audio in name_outputs(places, folder, suffixes, [folder / NAME]).items()
+            for source, audio in named.items()
         ]
         return run_tasks(tasks, manifest, job)
 

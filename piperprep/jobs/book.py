@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -11,11 +12,11 @@ from pathlib import Path
 from typing import Literal
 
 from piperprep.audio.formats import WRITERS, audio_suffix
-from piperprep.audio.tags import Mark, Tags, one_line
+from piperprep.audio.tags import Mark, Tags
 from piperprep.captions.formats import caption_formats
 from piperprep.captions.style import CueStyle
 from piperprep.errors import SettingError
-from piperprep.files import atomic
+from piperprep.jobs.chapter_folder import chapter_files, delete_former_chapters, write_playlist
 from piperprep.jobs.contents import Book, BookChapter
 from piperprep.jobs.manifest import Manifest
 from piperprep.jobs.omissions import omissions
@@ -26,11 +27,7 @@ from piperprep.jobs.tasks import Job, Result, Task, run_tasks
 from piperprep.speech.timed import Part
 
 BOOK_CAPTIONS = "srt,vtt,json"
-_LONGEST_NAME = 100
-"""In bytes."""
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,3}")
-# Besides what file systems refuse, # and % mean something in a playlist.
-_UNFIT_IN_NAMES = re.compile(r'[\\/:*?"<>|#%\x7f]')
 
 
 @dataclass(frozen=True)
@@ -57,16 +54,18 @@ def record_book(
 
     There is a result for each audio file, or for the EPUB. The voice is that of `job.reading`.
     """
-    output = Path(output)
+    is_folder, output = str(output).endswith(("/", os.sep)), Path(output)
     if master not in (None, "acx"):
         raise SettingError(f"there is no mastering for {master!r}; use acx")
     if sync not in ("word", "sentence"):
         raise SettingError(f"an EPUB highlights each word or sentence, not {sync!r}")
     if not book.chapters:
         raise SettingError(f"{book.document.name}: no chapter is selected")
-    write = _chapter_files if output.is_dir() else _WRITERS.get(output.suffix.lower())
+    write = _chapter_files if is_folder or output.is_dir() else _WRITERS.get(output.suffix.lower())
     if not write and _EXTENSION.fullmatch(output.suffix):
-        raise SettingError(f"{output}: give a folder, or a name ending in {', '.join(_WRITERS)}")
+        raise SettingError(
+            f"{output}: give a name ending in / for a folder, or in {', '.join(_WRITERS)}"
+        )
     form = _Form(format, master, captions, style or CueStyle(), sync)
     return (write or _chapter_files)(book, output, job or Job(), form)
 
@@ -125,18 +124,19 @@ def _chapter_files(book: Book, folder: Path, job: Job, form: _Form) -> list[Resu
     suffix = audio_suffix(form.format or "mp3")
     if form.master and suffix != ".mp3":
         raise SettingError(f"--master acx writes MP3, not {form.format}")
-    tasks = [_task(book, chapter, folder, suffix, form) for chapter in book.chapters]
+    files = chapter_files(book, folder, suffix)
+    tasks = [_task(book, chapter, files[chapter.number], form) for chapter in book.chapters]
     with Manifest(folder) as manifest:
         results = run_tasks(tasks, manifest, job)
-        _write_playlist(book, tasks, manifest)
+        write_playlist(book, files.values(), manifest)
+        if sum(result.status != "failed" for result in results) == len(files):
+            delete_former_chapters(book, list(files.values()), manifest)
     return results
 
 
-def _task(book: Book, chapter: BookChapter, folder: Path, suffix: str, form: _Form) -> Task:
-    width = max(2, len(str(book.last_number)))
-    name = f"{chapter.number:0{width}} {_file_name(chapter.title) or 'Chapter'}{suffix}"
+def _task(book: Book, chapter: BookChapter, audio: Path, form: _Form) -> Task:
     tags = Tags(chapter.title, book.author, book.title, chapter.number, book.cover)
-    outputs = Outputs(folder / name, form.captions, form.style, tags=tags)
+    outputs = Outputs(audio, form.captions, form.style, tags=tags)
     outputs.check([Path(book.document.name)])
     # The book's warnings are not each chapter's.
     script = replace(chapter.script, document=replace(chapter.script.document, warnings=()))
@@ -152,28 +152,6 @@ def _digest(chapter: BookChapter, outputs: Outputs) -> str:
     digest = hashlib.sha256(ascii((chapter.script.language.tag, text, places)).encode())
     digest.update(outputs.tags.cover.data if outputs.tags.cover else b"")
     return digest.hexdigest()
-
-
-def _write_playlist(book: Book, tasks: Sequence[Task], manifest: Manifest) -> None:
-    """List this run's chapters, and those that earlier runs made of the same book."""
-    chosen = {task.outputs.audio.name.partition(" ")[0]: task.outputs.audio for task in tasks}
-    suffix = tasks[0].outputs.audio.suffix
-    earlier = {
-        audio.name.partition(" ")[0]: audio
-        for audio in manifest.audio_of(book.document.name)
-        if audio.suffix == suffix
-    }
-    lines = ["#EXTM3U", f"#PLAYLIST:{one_line(book.title)}"]
-    for _, audio in sorted((earlier | chosen).items()):
-        if entry := manifest.finished(audio):
-            lines += [f"#EXTINF:{round(entry['duration'])},{audio.stem}", audio.name]
-    with atomic(manifest.folder / "playlist.m3u8") as temporary:
-        temporary.write_text("\n".join([*lines, ""]), "utf-8")
-
-
-def _file_name(title: str) -> str:
-    name = one_line(_UNFIT_IN_NAMES.sub(" ", one_line(title)))
-    return name.encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip(". ")
 
 
 _WRITERS: dict[str, Callable[[Book, Path, Job, _Form], list[Result]]] = {

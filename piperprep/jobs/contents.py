@@ -68,8 +68,8 @@ class Book:
     chapters: tuple[BookChapter, ...]
     document: Document = field(repr=False)
     """Its `left_out` are the blocks that will not be read, each with its reason."""
-    last_number: int
-    """That of the whole book's last chapter, whichever are selected."""
+    titles: tuple[str, ...]
+    """Those of all its chapters, whichever are selected."""
 
     def select(self, numbers: str | Iterable[int]) -> Self:
         """Keep only some chapters, such as "3-7", "1,4,9-" or `range(3, 8)`."""
@@ -81,11 +81,11 @@ class Book:
         found = _RANGE.fullmatch(text.replace("–", "-").replace(" ", ""))
         if not found or not (found[1] or found[3]):
             raise SettingError(f"{text!r} is not a chapter or range of them, such as 2 or 3-7")
-        first = int(found[1] or 1)
-        last = int(found[3] or self.last_number) if found[2] else first
-        if not 1 <= first <= last <= self.last_number:
+        first, count = int(found[1] or 1), len(self.titles)
+        last = int(found[3] or count) if found[2] else first
+        if not 1 <= first <= last <= count:
             raise SettingError(
-                f"{self.document.name} has chapters 1 to {self.last_number}, not {text.strip()}"
+                f"{self.document.name} has chapters 1 to {count}, not {text.strip()}"
             )
         return range(first, last + 1)
 
@@ -109,7 +109,9 @@ def open_book(
         warning = f"{document.name}: its cover is left out, since it is not a JPEG or PNG picture"
         document = replace(document, cover=None, warnings=(*document.warnings, warning))
     title = document.title or Path(document.name).stem
-    return Book(title, document.author, document.cover, chapters, document, len(chapters))
+    return Book(
+        title, document.author, document.cover, chapters, document, tuple(c.title for c in chapters)
+    )
 
 
 def read_cover(path: Path | str) -> Cover:

@@ -58,8 +58,22 @@ class Manifest:
         for entry in self._entries.values():
             yield from (self.folder / name for name in _files_of(entry))
 
-    def audio_of(self, source: str) -> list[Path]:
-        return [self.folder / name for name, e in self._entries.items() if e.get("input") == source]
+    def audio_by_input(self) -> Iterator[tuple[Path, Path]]:
+        """Yield the real path of each input that still exists, with an audio file made of it."""
+        for name, entry in list(self._entries.items()):
+            source = Path(entry.get("input", ""))
+            if entry.get("status") == "done" and source.is_file():
+                yield source.resolve(), self.folder / name
+
+    def delete(self, audio: Path) -> None:
+        """Delete a recording and its captions, unless they were changed since they were written."""
+        if entry := self.finished(audio):
+            files = [self.folder / name for name in entry["outputs"]]
+            if all(file.parent == audio.parent for file in files):
+                self.note(entry["input"], files, "deleted")
+                for file in files:
+                    with writing(file):
+                        file.unlink(missing_ok=True)
 
     def note(self, source: str, files: Sequence[Path], status: str, **facts: Any) -> None:
         """Record what became of the input whose outputs are `files`, the audio first."""
@@ -106,7 +120,8 @@ class Manifest:
         lock = hashlib.sha256(bytes(self.folder.resolve())).hexdigest()[:24]
         with writing(self._path), FileLock(home() / "locks" / f"manifest-{lock}.lock"):
             entries = self._load() | self._changes
-            lines = ",\n".join(json.dumps(entries[name]) for name in sorted(entries))
+            kept = sorted(name for name, e in entries.items() if e.get("status") != "deleted")
+            lines = ",\n".join(json.dumps(entries[name]) for name in kept)
             with atomic(self._path) as temporary:
                 temporary.write_text(f'{{"format": {FORMAT}, "files": [\n{lines}\n]}}\n', "ascii")
             self._journal.unlink(missing_ok=True)

@@ -18,23 +18,29 @@ from piperprep.speech.timed import Part
 if TYPE_CHECKING:
     from piperprep.text.preparing import Script
 
-_HEAD, _TAIL = 0.75, 2.0
+_HEAD_AND_TAIL = (0.75, 2.0)
+_BRIEF_HEAD_AND_TAIL = (0.55, 1.1)
+"""For a title page, whose few words cannot make up for the silence round them."""
+_BRIEF_MINUTES = 0.25
 _CEILING = -3.7
 """Resampling and encoding move the peaks a little."""
 _ROOM_TONE = 10 ** (-75 / 20)
 """Digital silence is heard as a dropout."""
 _SAFE_RMS = (-22.5, -18.5)
-_TAKES = 4
+_TAKES = 10
 
 
 def record_for_acx(studio: Studio, script: Script, outputs: Outputs) -> tuple[Recording, Levels]:
     """Keep the book's one gain, unless the encoded file then measures outside the limits."""
-    gain, ceiling = 0.0, _CEILING
+    gain, ceiling, ends = 0.0, _CEILING, _HEAD_AND_TAIL
     for _ in range(_TAKES):
-        with closing(_mastered(studio, script, gain, ceiling)) as parts:
+        with closing(_mastered(_between(ends, studio, script), gain, ceiling)) as parts:
             recording = studio.write(replace(outputs, writer=ACX_MP3), parts, script)
         levels = measure(outputs.audio)
-        if "rms" in levels.misses:
+        is_brief_and_quiet = levels.minutes < _BRIEF_MINUTES and levels.rms < _SAFE_RMS[0]
+        if "rms" in levels.misses and is_brief_and_quiet and ends == _HEAD_AND_TAIL:
+            ends = _BRIEF_HEAD_AND_TAIL
+        elif "rms" in levels.misses:
             gain += float(np.clip(levels.rms, *_SAFE_RMS)) - levels.rms
         elif "peak" in levels.misses:
             ceiling -= levels.peak - _CEILING
@@ -43,11 +49,9 @@ def record_for_acx(studio: Studio, script: Script, outputs: Outputs) -> tuple[Re
     return recording, levels
 
 
-def _mastered(
-    studio: Studio, script: Script, gain: float, ceiling: float
-) -> Generator[Part, None, None]:
+def _mastered(parts: Iterator[Part], gain: float, ceiling: float) -> Generator[Part, None, None]:
     noise = np.random.default_rng(0)
-    for part in _with_head_and_tail(studio, script):
+    for part in parts:
         # Each part is a whole segment, which starts and ends in silence.
         louder = part.audio * np.float64(10 ** (gain / 20))
         audio = limited(louder, 10 ** (ceiling / 20), round(LEVEL_WINDOW * part.sample_rate))
@@ -55,10 +59,10 @@ def _mastered(
         yield replace(part, audio=audio.astype(np.float32))
 
 
-def _with_head_and_tail(studio: Studio, script: Script) -> Iterator[Part]:
+def _between(ends: tuple[float, float], studio: Studio, script: Script) -> Iterator[Part]:
     rate = studio.synthesiser(script.language.tag).config.sample_rate
-    head = silence(0, _HEAD, rate)
+    head = silence(0, ends[0], rate)
     yield head
     for part in studio.parts(script, head.end_sample):
         yield part
-    yield silence(part.end_sample, _TAIL, rate)
+    yield silence(part.end_sample, ends[1], rate)

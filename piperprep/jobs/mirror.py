@@ -41,23 +41,22 @@ def name_outputs(
     real_name = _real_names()
 
     def claims(stem: Path) -> set[str]:
-        return {_folded(f"{real_name(folder / stem)}{suffix}") for suffix in suffixes}
+        return {folded(f"{real_name(folder / stem)}{suffix}") for suffix in suffixes}
 
-    taken = {_folded(str(real_name(path))) for path in (*places, *reserved)}
-    wanted = Counter(_folded(str(place.with_suffix(""))) for place in places.values())
+    taken = {folded(str(real_name(path))) for path in (*places, *reserved)}
+    wanted = Counter(folded(str(place.with_suffix(""))) for place in places.values())
     numbers: dict[str, Iterator[int]] = {}
     named = {}
     # Plain names are given first, and the order of the arguments changes nothing.
     for is_shared, source in sorted(
-        (wanted[_folded(str(place.with_suffix("")))] > 1, source)
-        for source, place in places.items()
+        (wanted[folded(str(place.with_suffix("")))] > 1, source) for source, place in places.items()
     ):
         place = places[source]
         stem = place if is_shared else place.with_suffix("")
         if claims(stem) & taken:
             stem = place
         while claims(stem) & taken:
-            number = next(numbers.setdefault(_folded(str(place)), count(2)))
+            number = next(numbers.setdefault(folded(str(place)), count(2)))
             stem = place.with_name(f"{place.name}-{number}")
         taken |= claims(stem)
         named[source] = folder / f"{stem}{suffixes[0]}"
@@ -92,6 +91,6 @@ def _real_names() -> Callable[[Path], Path]:
     return real_name
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """Windows and macOS take names that differ only so for the same file."""
     return unicodedata.normalize("NFC", name).casefold()

@@ -22,6 +22,11 @@ def test_acx_numbers_are_printed_for_each_chapter(voice, run, tmp_path):
     assert -23 <= float(row.split()[0]) <= -18 and row.endswith("met     02 Chapter 2.mp3")
 
 
+def test_a_dash_is_not_taken_for_a_folder(run, tmp_path):
+    (tmp_path / "a.md").write_text(TEXT)
+    assert run("book", "a.md", "-o", "-").returncode == 2 and not (tmp_path / "-").exists()
+
+
 def test_the_example_pipeline_runs(voice, example, tmp_path):
     (tmp_path / "a.md").write_text(TEXT)
     script = example.with_name("audiobook.py")

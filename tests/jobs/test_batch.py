@@ -108,6 +108,13 @@ def test_what_would_fail_every_file_ends_the_job(write, job, error):
         record_batch("a.txt", "out", job)
 
 
+def test_a_later_run_does_not_take_the_output_of_another_input(write):
+    write({"en/a.txt": "One.", "fr/a.txt": "Two."})
+    results = [record_batch(f"{name}/a.txt", "out")[0] for name in ("en", "fr", "en", "fr")]
+    assert [result.files[0].name for result in results] == ["a.wav", "a.txt.wav"] * 2
+    assert [result.status for result in results[2:]] == ["skipped"] * 2
+
+
 def test_a_folder_without_documents_is_refused(write):
     write({"in/a.png": ""})
     with pytest.raises(InputError, match="in: no documents"):

@@ -137,6 +137,29 @@ def test_only_an_edited_chapter_is_written_again(book, write, made):
     assert [line[:2] for line in lines if not line.startswith("#")] == ["01", "02", "03"]
 
 
+def test_former_chapters_leave_the_folder_and_the_playlist(book, write):
+    def record(book):
+        record_book(book, "v.one/", format="wav", captions="srt")
+        listed = Path("v.one/playlist.m3u8").read_text("utf-8").splitlines()[3::2]
+        return listed, sorted(path.name for path in Path("v.one").glob("0*"))
+
+    record(book)
+    Path("v.one/01 Chapter 1. Dawn.srt").write_text("Corrected.")
+    write({"tale.md": "# One\n\nNobody came.\n\n# Two\n\nThe lamp was lit."})
+    listed, present = record(open_book("tale.md").select("2"))
+    assert listed == ["02 Two.wav"] and len(present) == 8
+    listed, present = record(open_book(Path("tale.md").absolute()))
+    assert listed == ["01 One.wav", "02 Two.wav"]
+    assert [Path(name).stem for name in present[::2]] == ["01 Chapter 1. Dawn", "01 One", "02 Two"]
+    assert "Dusk" not in Path("v.one/piperprep-manifest.json").read_text()
+
+
+@pytest.mark.parametrize("title", ["Two.", "My Tale"])
+def test_a_title_page_meets_acx_too(write, title):
+    write({"a.txt": title})
+    assert not record_book(open_book("a.txt"), "out", master="acx")[0].levels.misses
+
+
 def test_120_chapters_sort_in_order_and_keep_an_odd_title(write):
     """F22."""
     write({"many.md": "# Go\n\nGo.\n\n" * 119 + f"# {ODD_TITLE}\n\nGo."})
