@@ -10,8 +10,8 @@ from piperprep.speech.directed.takes import Taker
 from piperprep.text.script import Segment
 
 _STEP = 0.01
-_ALLOWANCE = 0.03
-"""Seconds by which a take may well be shorter than its plan."""
+_DOUBT = 0.03
+"""Seconds by which a take is often longer or shorter than its plan."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,8 @@ def fit(segments: Sequence[Segment], room: int, taker: Taker) -> Fitted:
             return first
         return bisect_left(range(last), True, first + 1, key=lambda s: planned(s) <= samples)
 
-    step = slowest_within(room + round(_ALLOWANCE * rate) * (not taker.dry_run), 0)
+    doubt = round(_DOUBT * rate)
+    step = 0 if planned(0) <= room + doubt else slowest_within(room - doubt, 0)
     while (fitted := said(step, taker)).length > room and step < last:
         step = slowest_within(room - fitted.length + planned(step), step + 1)
     return fitted
