@@ -1,14 +1,18 @@
 """The word file: every written word with its reading, its place in the input and its times."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from piperprep.documents.directions import Mark, Role
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.speech.timed import TimedWord, Transcript
-from piperprep.text.preparing import Script
 from piperprep.text.script import Segment, Word
+
+if TYPE_CHECKING:
+    from piperprep.documents.directions import Role
+    from piperprep.text.preparing import Script
 
 FORMAT = 1
 
@@ -45,6 +49,7 @@ def phoneme_file(
     script: Script, voice: str | None, alphabet_of: Callable[[Role], Alphabet]
 ) -> Iterator[str]:
     """Yield a word file without times, and with each word's phonemes."""
+    from piperprep.documents.directions import Mark, Role
     from piperprep.phonemes.transcription import transcribe
 
     language = script.language.tag

@@ -6,10 +6,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from piperprep.documents.directions import Direction
 from piperprep.documents.traced import Traced
+
+if TYPE_CHECKING:
+    from piperprep.documents.directions import Direction
 
 BlockKind = Literal["heading", "paragraph", "line"]
 Reason = Literal[
@@ -41,7 +43,7 @@ class Block:
     """A heading's rank, 1 being the highest. A subtitle, which opens no section, has 0."""
     reason: Reason | None = None
     """Why it may be left out, if it is not the work's own text."""
-    directions: tuple[Direction, ...] = ()
+    directions: tuple["Direction", ...] = ()
     """Those in it, and any between it and the block before."""
 
     @property

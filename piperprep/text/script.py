@@ -1,13 +1,17 @@
 """The values that the text stage gives."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from piperprep.documents.directions import Cue, Mark, Pause, Prosody, Role
 from piperprep.documents.traced import Span
 from piperprep.patterns import compiled
 from piperprep.text.cleaning import UNSPACED_LETTER
+
+if TYPE_CHECKING:
+    from piperprep.documents.directions import Cue, Mark, Pause, Prosody, Role
 
 Break = Literal["clause", "ellipsis", "sentence", "line", "paragraph"]
 

@@ -25,8 +25,8 @@ GROUP = "ssml"
 
 _TAGS = {"alias": "sub", "ipa": "phoneme"}
 _MARKS = ' "¿¡,;:?!…'
-# In a date, question marks stand for the fields that are not known.
-_OWN_MARKS = {"characters": " ", "date": _MARKS.replace("?", "")}
+# Question marks stand for a date's unknown fields, and a quotation mark for seconds.
+_OWN_MARKS = {"characters": " ", "date": _MARKS.replace("?", ""), "time": _MARKS.replace('"', "")}
 
 
 class Stretch(NamedTuple):

@@ -8,7 +8,7 @@ from piperprep.patterns import compiled
 from piperprep.text.directed.spelling import spelling
 from piperprep.text.forms.romans import roman_value
 from piperprep.text.language import Language
-from piperprep.text.rules import find_claims
+from piperprep.text.rules import Claim, find_claims
 from piperprep.text.script import join_spoken
 from piperprep.text.tokens import phrases
 
@@ -18,8 +18,7 @@ _LEAP_YEAR = 2020
 
 def by_rules(text: str, language: Language, *groups: str) -> str:
     """Read text that stands alone, by the rules of some groups or else of all."""
-    rules = [rule for rule in language.rules if not groups or rule.group in groups]
-    found = phrases(text, text, find_claims(text, rules), language)
+    found = phrases(text, text, _claims(text, language, *groups), language)
     return join_spoken(phrase.spoken for phrase in found)
 
 
@@ -52,12 +51,11 @@ def _digits(text: str, language: Language) -> str:
 
 
 def _telephone(text: str, language: Language) -> str | None:
-    groups = compiled(r"\+?\d+|\p{L}+\.?|[*#]").findall(text)
-    said = [
-        by_rules(group, language) if group[0].isalpha() else _characters(group, language)
-        for group in groups
-    ]
-    # The rules know a country's own way to group and say the digits.
+    # The rules know a country's own way to say the digits, and the words that go with them.
+    if any(map(str.isalpha, text)) and _claims(text, language, "phones"):
+        return by_rules(text, language)
+    groups = compiled(r"\+?\d+|\p{L}+|[*#]").findall(text)
+    said = (group if group.isalpha() else _characters(group, language) for group in groups)
     return _whole_reading(text, language, "phones") or ", ".join(said) or None
 
 
@@ -83,6 +81,7 @@ def _fraction(text: str, language: Language) -> str:
 
 
 def _time(text: str, language: Language) -> str:
+    text = compiled(r"""^(\d+)' ?(\d\d?)["']*$""").sub(r"\1 min \2 s", text)
     text = compiled(r"^(\d\d?)[. ]?([0-5]\d)(?:[. ]?([0-5]\d))?(?![\d:])").sub(
         lambda clock: ":".join(filter(None, clock.groups())), text
     )
@@ -94,9 +93,13 @@ def _time(text: str, language: Language) -> str:
     return by_rules(text, language)
 
 
+def _claims(text: str, language: Language, *groups: str) -> list[Claim]:
+    return find_claims(text, [r for r in language.rules if not groups or r.group in groups])
+
+
 def _whole_reading(text: str, language: Language, group: str) -> str | None:
     """Return the reading of a rule in the group that claims all of the text, if one does."""
-    claims = find_claims(text, [rule for rule in language.rules if rule.group == group])
+    claims = _claims(text, language, group)
     is_whole = [(claim.start, claim.end) for claim in claims] == [(0, len(text))]
     return claims[0].reading.spoken if is_whole else None
 
