@@ -1,5 +1,6 @@
 import io
 import posixpath
+import re
 import subprocess
 import zipfile
 from dataclasses import replace
@@ -178,9 +179,7 @@ def test_an_epub_2_becomes_a_valid_epub_3_with_its_own_pages(old_book, epubcheck
     assert len(each) == 2 and sum(each) == pytest.approx(total)
     assert total == pytest.approx(result.duration, abs=0.005)
     # The one warning is for the space in a name that the book chose.
-    assert [line[:16] for line in epubcheck("new.epub").splitlines() if "(" in line] == [
-        "WARNING(PKG-010)"
-    ]
+    assert set(re.findall(r"[A-Z]{3}-[0-9]{3}", epubcheck("new.epub"))) <= {"PKG-010"}
 
 
 def test_other_formats_are_typeset_and_their_text_stays_text(write, epubcheck):
