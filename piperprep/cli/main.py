@@ -1,5 +1,6 @@
 """The `piperprep` command: its subcommands, and how it ends."""
 
+import gc
 import io
 import os
 import signal
@@ -43,6 +44,10 @@ def piperprep() -> None:
 def main() -> None:
     # We run a segment on each core; BLAS threads beside ours would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects here live as long as the process, so looking for cycles often is a waste.
+    gc.set_threshold(100_000)
+    # A thread that comes back from the voice should not wait 5 ms for one that is in Python.
+    sys.setswitchinterval(0.0005)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -63,6 +68,7 @@ def main() -> None:
         # Python would try the failed write again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _fail(f"{error.filename or 'standard output'}: {error.strerror}", _FAILED)
+    gc.freeze()  # Spares the collections on the way out.
     sys.exit(status)
 
 

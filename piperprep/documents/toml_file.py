@@ -25,7 +25,7 @@ _TOKEN = compiled(
 )
 _ODD_SPACE = compiled(r"""(?m)[\xa0\u3000](?<=(?:^|=)[^\S\n]{1,20})|[\xa0\u3000](?= ?[=#])""")
 # As in [zh.words], [words.zh], lang = "zh" or voice = "zh_CN-huayan-medium".
-_LANGUAGE = compiled(
+_LANGUAGE = regex.compile(
     rb"""(?imx) ^[ \t]* (?: \[ (?:\w+\.)? | (?:lang|language|voice) \ *=\ *["'] )
     ([a-z]{2}) []._"'-]"""
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -13,7 +13,7 @@ import numpy as np
 from piperprep.captions.formats import DEFAULT_CAPTIONS
 from piperprep.captions.style import CueStyle
 from piperprep.documents.document import Document
-from piperprep.errors import SettingError
+from piperprep.errors import PiperprepError, SettingError
 from piperprep.jobs.outputs import Outputs, Recording, write_outputs
 from piperprep.jobs.progress import with_progress
 from piperprep.speech.guests import Guests
@@ -191,4 +191,8 @@ def load_voice(
 ) -> Voice:
     """Load a voice by name or path, or the default for `lang`, downloading it if need be."""
     files = find_voice(voice or default_voice(lang), progress=progress)
-    return Voice(files, device=device, progress=progress)
+    loaded = Voice(files, device=device, progress=progress)
+    # Much is loaded on first use, which would delay the first audio. What fails here will again.
+    with suppress(PiperprepError):
+        loaded.speak("1.")
+    return loaded

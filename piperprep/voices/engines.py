@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -58,9 +59,12 @@ class CompiledEngine:
     """The compiler's graphs: one for the timing, then a chain of stages that run in windows."""
 
     def __init__(self, folder: Path) -> None:
-        self._timing = open_session(folder / "timing.onnx")
         stages = [Stage(**keys) for keys in json.loads((folder / "stages.json").read_bytes())]
-        self._stages = [(stage, open_session(folder / stage.file)) for stage in stages]
+        # They load in the order of their use, while the caller gets its first phonemes ready.
+        loader = ThreadPoolExecutor(1, "piperprep-loader")
+        self._timing = loader.submit(open_session, folder / "timing.onnx")
+        self._stages = [(s, loader.submit(open_session, folder / s.file)) for s in stages]
+        loader.shutdown(wait=False)
 
     def plan(self, ids: Sequence[int], controls: Controls, seed: int) -> Plan:
         feeds: Feeds = {
@@ -68,7 +72,7 @@ class CompiledEngine:
             "noise": _noise(seed, _PER_ID, len(ids), 2) * np.float32(controls.noise_w),
             "sid": np.array([controls.speaker], np.int64),
         }
-        durations, prior = run(self._timing, feeds)
+        durations, prior = run(self._timing.result(), feeds)
         frames = np.ceil(durations.ravel() * np.float32(controls.length_scale))
         return Plan(frames.astype(np.int64), ids, controls, seed, prior)
 
@@ -102,8 +106,8 @@ def stock_inputs(ids: Sequence[int], controls: Controls) -> Feeds:
     }
 
 
-def _run_stage(session: Session, speaker: int, signal: Floats) -> Floats:
-    return run(session, {"signal": signal, "sid": np.array([speaker], np.int64)})[0]
+def _run_stage(session: Future[Session], speaker: int, signal: Floats) -> Floats:
+    return run(session.result(), {"signal": signal, "sid": np.array([speaker], np.int64)})[0]
 
 
 def _noise(seed: int, stream: int, rows: int, channels: int) -> Floats:

@@ -21,7 +21,7 @@ def rendered(voice, monkeypatch):
     voice.speak("Ready.")
     plans, render = [], Model.render
     monkeypatch.setattr(
-        Model, "render", lambda self, plan: plans.append(plan) or render(self, plan)
+        Model, "render", lambda self, plan, *rest: plans.append(plan) or render(self, plan, *rest)
     )
     return plans
 
