@@ -3,7 +3,6 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 import click
@@ -42,12 +41,6 @@ def speak(
       piperprep speak film.srt -o dub.wav
       piperprep speak --text "Hello." -o - | aplay
     """
-    from piperprep.documents.decoding import decode
-
-    if text is None:
-        # The first decoding unpacks large tables, which another core can do during the imports.
-        Thread(target=decode, args=(b"Text", "")).start()
-
     from piperprep.captions.clock import timestamp
     from piperprep.captions.formats import DEFAULT_CAPTIONS
     from piperprep.jobs.omissions import left_out, omissions
