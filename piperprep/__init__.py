@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from piperprep.captions.saving import save_captions as save_captions
     from piperprep.captions.style import CueStyle as CueStyle
     from piperprep.captions.word_file_reader import read_word_file as read_word_file
-    from piperprep.checking.checking import check as check
     from piperprep.checking.explaining import explain as explain
     from piperprep.checking.findings import Finding as Finding
     from piperprep.checking.starter import write_starter as write_starter
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from piperprep.errors import PiperprepError as PiperprepError
     from piperprep.jobs.batch import record_batch as record_batch
     from piperprep.jobs.book import record_book as record_book
+    from piperprep.jobs.check import check as check
     from piperprep.jobs.contents import Book as Book
     from piperprep.jobs.contents import open_book as open_book
     from piperprep.jobs.contents import read_cover as read_cover
@@ -53,7 +53,7 @@ _MODULES = {
     "Settings": "speech.settings",
     "Speech": "jobs.voice",
     "Voice": "jobs.voice",
-    "check": "checking.checking",
+    "check": "jobs.check",
     "explain": "checking.explaining",
     "load_voice": "jobs.voice",
     "open_book": "jobs.contents",

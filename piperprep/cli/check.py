@@ -48,9 +48,9 @@ def check(
       piperprep check novel.epub --book --starter lexicon.toml
       piperprep check chapters/ --lexicon lexicon.toml --strict
     """
-    from piperprep.checking.checking import check as find
     from piperprep.checking.report import report_json, report_lines, summary
     from piperprep.checking.starter import check_starter, write_starter
+    from piperprep.jobs.check import check as find
 
     reading = take_reading(chosen)
     if starter:
