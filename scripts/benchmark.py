@@ -51,13 +51,15 @@ def commands(model: Path) -> dict[str, list[str | Path]]:
     }
 
 
-def measure(command: list[str | Path], folder: Path) -> tuple[float, float]:
+def measure(
+    command: list[str | Path], folder: Path, *, of_processor: bool = False
+) -> tuple[float, float]:
     """Return the seconds and the peak megabytes of one process."""
     with (folder / "text.txt").open("rb") as text, (folder / "log").open("wb") as log:
         start = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, stdin=text, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
+        seconds = usage.ru_utime + usage.ru_stime if of_processor else time.perf_counter() - start
     if status:
         sys.exit(f"{command[0]} failed: {(folder / 'log').read_text()}")
     return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
