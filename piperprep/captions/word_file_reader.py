@@ -1,11 +1,13 @@
 """Read a word file, which a person or another program may have edited."""
 
 import json
+import re
 import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from piperprep.captions.word_file import FORMAT
+from piperprep.documents.decoding import decode
 from piperprep.errors import InputError, SettingError
 from piperprep.patterns import compiled
 from piperprep.speech.timed import ChapterStart, TimedMark, TimedSegment, TimedWord, Transcript
@@ -17,6 +19,7 @@ _LARGEST = 500_000_000
 _LATEST = 10_000 * 3600
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
 _BLANKS = compiled(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp} ]+")
+_LANGUAGE = re.compile(rb'"language"\s*:\s*"(\w+)')
 _UNSPACED_LANGUAGES = ("zh", "ja")
 
 T = TypeVar("T")
@@ -38,11 +41,14 @@ def _load(path: Path) -> Any:
     try:
         if path.stat().st_size > _LARGEST:
             raise _FaultError(f"too large: a word file may have {_LARGEST // 10**6} MB")
-        return json.loads(path.read_bytes(), parse_float=_number)
+        data = path.read_bytes()
+        named = _LANGUAGE.search(data)
+        source = decode(data, str(path), lang=named[1].decode() if named else "en")
+        return json.loads(source, parse_float=_number)
     except OSError as error:
         raise _FaultError(f"cannot read: {error.strerror}") from None
-    except UnicodeError:
-        raise _FaultError("not a word file, or not saved as UTF-8 or UTF-16") from None
+    except InputError:
+        raise _FaultError("not a word file, or not saved as UTF-8") from None
     except json.JSONDecodeError as error:
         if not error.doc.lstrip().startswith("{"):
             raise _FaultError("not a word file: it does not start as a JSON object") from None

@@ -80,7 +80,7 @@ def test_line_ends_and_control_characters_in_a_word_become_a_space(saved):
         (b"1\n00:00:00,000 --> 00:00:01,000\nHi\n", "not a word file"),
         (b"[1, 2]", "not a word file"),
         pytest.param(b'{"a":' * 100_000, "not a word file", id="nested"),
-        ('{"format": 1, "title": "café"}'.encode("cp1252"), "not saved as UTF-8"),
+        (bytes(range(256)), "not saved as UTF-8"),
         (b'{"format": 1,\n "segments": [', "broken JSON at line 2"),
         (minimal() | {"format": 2}, "format 2 is newer"),
         (minimal() | {"segments": []}, "it has no words"),

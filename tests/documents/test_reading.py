@@ -19,11 +19,32 @@ def test_encodings_read_alike(tmp_path, text, encoding):
 
 @pytest.mark.parametrize(
     ("text", "encoding", "lang"),
-    [("你好，世界。", "gbk", "zh-CN"), ("Добрый день.", "cp1251", "ru")],
+    [
+        ("你好，世界。", "gbk", "zh-CN"),
+        ("天氣很好。", "big5", "zh_TW"),
+        ("Добрый день.", "cp1251", "ru"),
+    ],
 )
 def test_the_language_names_the_code_page(tmp_path, text, encoding, lang):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
     assert read_document(tmp_path / "a.txt", lang=lang).source == text
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "你好，世界。".encode("gbk"),
+        "Добрый день.".encode("cp1251"),
+        "It’s ".encode() + b"\xa35 now.",
+    ],
+)
+def test_another_code_page_or_a_mix_of_two_is_not_read_as_nonsense(tmp_path, data):
+    (tmp_path / "a.txt").write_bytes(b"One.\n" + data)
+    with pytest.raises(InputError, match=r"a\.txt:2: .* --lang or --encoding"):
+        read_document(tmp_path / "a.txt")
+    assert (
+        read_document(tmp_path / "a.txt", encoding="latin-1").source.encode("latin-1")[5:] == data
+    )
 
 
 def test_one_accent_at_the_end_of_a_long_file(tmp_path):
@@ -60,6 +81,13 @@ def test_a_paragraph_of_marks_says_nothing(tmp_path, name, marks):
     gap = "<p>" if name == "a.html" else "\n\n"
     (tmp_path / name).write_text(gap.join(["One.", marks, "Two."]), encoding="utf-8")
     assert [part.spoken for part in prepare(read_document(tmp_path / name))] == ["One.", "Two."]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.srt"])
+def test_terminal_colours_are_not_read(tmp_path, name):
+    cue = "00:00:01,000 --> 00:00:02,000\n" * (name == "a.srt")
+    (tmp_path / name).write_text(cue + "All \x1b[1;32mgood\x1b[0m\x1b[K now.")
+    assert prepare(read_document(tmp_path / name)).spoken == "All good now."
 
 
 def test_locate_counts_lines_and_columns_with_any_line_end():
