@@ -1,7 +1,6 @@
-"""Remove the Markdown marks, HTML tags and terminal colour codes found in plain text."""
+"""Remove the Markdown marks and HTML tags found in plain text."""
 
-import html
-
+from piperprep.documents.entities import unescaped
 from piperprep.documents.traced import Traced
 from piperprep.patterns import compiled
 
@@ -20,7 +19,7 @@ _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?
 BLOCK_TAG = compiled(rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>")
 _INLINE_MARKUP = compiled(
     rf"""(?isx)
-      <!--.{{0,2000}}?--> | <!doctype[^<>]*> | \x1b\[[\d;]{{0,40}}m
+      <!--.{{0,2000}}?--> | <!doctype[^<>]*>
     | <(script|style)\b[^<>]*>.{{0,5000}}?</\1>
     | <sup>\s*\[?\d{{1,3}}\]?\s*</sup>(?<=(?:\p{{L}}{{4}}|\p{{P}})<sup>[^<]*</sup>)
     | </?(?:{_INLINE_TAGS}){_ATTRIBUTES}>
@@ -31,18 +30,19 @@ _LINK_TARGET = r"\((?:[^()\s]|\([^()\s]*\)){1,2000}+(?:\s\"[^\"]*\")?\)"
 _LINK_MARKS = compiled(
     rf"!\[[^\[\]]*\]{_LINK_TARGET}|\[(?=[^\[\]]*\]{_LINK_TARGET})|\](?<=\[[^\[\]]*\]){_LINK_TARGET}"
 )
-# An asterisk that multiplies, as in "2 * 3" or "2*3", is no mark; nor is that of a "5* hotel".
+# An asterisk that multiplies, as in "2 * 3" or "2*3", is no mark; nor is that of a "5* hotel",
+# or of a birth: "(* 1749)".
 _EMPHASIS = compiled(
     r"""(?x)
       (?<=\d\s?)\*(?=\s?\d) (*SKIP)(*FAIL)
     | \*(?!\*) (?<=(?:^|\b[1-7]\*)[^*]*\b[1-7]\*) (*SKIP)(*FAIL)
+    | (?<=\()\*(?=\ ?\d[^*()]{0,200}+(?!\*)) (*SKIP)(*FAIL)
     | (?<![\\*]) (?: \*++(?=\S) | (?<=\S)\*++ )
     | (?<![\\_]) (?: (?<![\p{L}\p{N}])_++ | _++(?![\p{L}\p{N}]) )
     | ~~ | `+ | \\(?=[*_#\[\]])
     """
 )
 _QUOTE_MARKS = compiled(r"(?m)^[ \t]*(?:>[ \t])+")
-_ENTITY = compiled(r"&#?\w{2,31};")
 _ANY_MARK = compiled(r"[<>\[*_~`\\&]")
 
 
@@ -51,4 +51,4 @@ def without_marks(text: Traced) -> Traced:
         return text
     for marks in (_QUOTE_MARKS, _INLINE_MARKUP, _LINK_MARKS, _EMPHASIS):
         text = text.sub(marks, "")
-    return text.sub(_ENTITY, lambda entity: html.unescape(entity[0]))
+    return unescaped(text)

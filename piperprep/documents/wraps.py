@@ -10,6 +10,7 @@ from piperprep.patterns import compiled
 WIDEST_WRAP = 132
 _NARROWEST_WRAP = 30
 _WIDEST_VERSE = 58
+_WIDEST_FREE_VERSE = 40
 _SHORTEST_STANZA = 4
 # Wrapping by hand or in a proportional font leaves a ragged edge.
 _FULL_SHARE = 0.85
@@ -19,6 +20,7 @@ _CAPITAL_START = compiled(r"[^\p{L}\p{N}]{0,4}\p{Lu}")
 _CASELESS_START = compiled(r"[^\p{L}\p{N}]{0,4}\p{Lo}")
 _STOP = compiled(r"(?r)[\p{Sentence_Terminal}…:：][\p{Pe}\p{Pf}\p{Pi}\"'_*]*")
 _LOWER_CASE_END = compiled(r"(?r)(?<!\p{L})\p{Ll}+|\p{L}[-\xad]")
+_DASHED = compiled("[–—] ")
 _FIRST_WORD = compiled(r"\p{Han}|\S+")
 
 
@@ -33,7 +35,12 @@ def find_wraps(lines: Sequence[Line]) -> list[bool]:
             wraps += [False] * (len(group) - 1)
             continue
         is_prose = has_stop(group[-1].text)
-        wraps += [_continues(*pair, width, is_prose, len(group)) for pair in pairwise(group)]
+        joins = [_continues(*pair, width, is_prose, len(group)) for pair in pairwise(group)]
+        for index in range(len(joins) - 1):
+            # After a full line, a line that neither ends a sentence nor runs on is a heading.
+            if not joins[index + 1] and has_stop(group[index].text):
+                joins[index] &= has_stop(group[index + 1].text)
+        wraps += joins
     return wraps
 
 
@@ -47,7 +54,7 @@ def _groups(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def _is_stanza(group: Sequence[Line]) -> bool:
-    """Verse breaks lines that have room left, at punctuation or before a capital."""
+    """Verse breaks lines that have room left, at punctuation, before a capital, or early."""
     if len(group) < _SHORTEST_STANZA or any(line.marker for line in group):
         return False
     pairs = list(pairwise(group))
@@ -55,8 +62,10 @@ def _is_stanza(group: Sequence[Line]) -> bool:
     roomy = sum(a.width + 1 + len(b.text.split()[0]) <= widest for a, b in pairs)
     punctuated = sum(above.text[-1] in ",;" for above, _ in pairs)
     capitalised = all(_CAPITAL_START.match(line.text) for line in group)
-    is_broken_by_sense = capitalised or (
-        punctuated >= len(pairs) * 2 / 3 and widest <= _WIDEST_VERSE
+    is_broken_by_sense = (
+        capitalised
+        or (punctuated >= len(pairs) * 2 / 3 and widest <= _WIDEST_VERSE)
+        or (roomy >= len(pairs) / 2 and widest <= _WIDEST_FREE_VERSE)
     )
     return (
         roomy > 0 and is_broken_by_sense and widest <= WIDEST_WRAP and not group[0].text.isupper()
@@ -97,6 +106,8 @@ def _crosses_gap(above: Line, below: Line) -> bool:
 
 def _continues(above: Line, below: Line, width: float | None, is_prose: bool, size: int) -> bool:
     if above.marker == "heading" or below.marker or below.text.startswith("|"):
+        return False
+    if _DASHED.match(below.text) and (_DASHED.match(above.text) or above.text.endswith(":")):
         return False
     if _breaks_sentence(above, below):
         return True

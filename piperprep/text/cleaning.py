@@ -2,6 +2,8 @@
 
 import unicodedata
 
+import regex
+
 from piperprep.documents.traced import Traced
 from piperprep.patterns import compiled
 
@@ -17,14 +19,17 @@ _INVISIBLE = compiled(
       (?=[\p{Lo}\p{Extended_Pictographic}]) (*SKIP)(*FAIL)
     | (?<=\u0d4d)\u200d (*SKIP)(*FAIL)  # Malayalam's final consonants
     | \U0001f3f4[\U000e0020-\U000e007f]+ (*SKIP)(*FAIL)
-    | [[\p{Cc}\p{Cf}\p{Cs}\p{Co}\ufffc\ufffd]--\s]+
+    | \x1b\[[\d;?]{0,40}[A-Za-z]  # A terminal's colour and cursor codes
+    | [[\p{Cc}\p{Cf}\p{Cs}\p{Co}\ufffc\ufffd]--\s]
     """
 )
 _COMPATIBILITY_FORM = compiled(
-    r"[\ufb00-\ufb06ĲĳǄ-ǌſ０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff\ufb50-\ufdff\ufe70-\ufefc]"
+    r"[\ufb00-\ufb06ĲĳǄ-ǌſⒶ-ⓩ０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff\ufb50-\ufdff\ufe70-\ufefc]"
     r"|[\u2f00-\u2fd5]"  # Radicals, which PDF files often hold in place of the character.
     r"|[\uff66-\uff9d][\uff9e\uff9f]?"
 )
+_ROMAN_NUMERAL = compiled("[Ⅰ-ⅿ]")
+_UNSPACED = compiled(UNSPACED_LETTER)
 _DECOMPOSED = compiled(r"\P{M}\p{M}{1,30}|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
 # "m²" and "10³" are powers; after a longer word or punctuation the digits point to a note.
 FOOTNOTE_MARK = compiled(
@@ -60,10 +65,17 @@ def clean(text: Traced) -> Traced:
     """Return the text as captions show it: single spaces, and nothing that is not to be seen."""
     text = text.sub(_SOFT_WRAP, "").sub(_INVISIBLE, "")
     if not text.text.isascii():
-        text = text.sub(_COMPATIBILITY_FORM, lambda form: unicodedata.normalize("NFKC", form[0]))
+        text = text.sub(_COMPATIBILITY_FORM, _usual_form)
+        # Among Chinese characters, only its own form tells a numeral from letters.
+        if not _UNSPACED.search(text.text):
+            text = text.sub(_ROMAN_NUMERAL, _usual_form)
         if not unicodedata.is_normalized("NFC", text.text):
             text = text.sub(_DECOMPOSED, lambda form: unicodedata.normalize("NFC", form[0]))
     return text.sub(FOOTNOTE_MARK, "").sub(_TIGHT_WRAP, "").sub(_ODD_SPACE, " ").strip()
+
+
+def _usual_form(form: regex.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", form[0])
 
 
 def plain_forms(written: str) -> str:

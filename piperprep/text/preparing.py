@@ -11,8 +11,8 @@ from piperprep.documents.traced import Traced
 from piperprep.text.cleaning import clean, plain_forms
 from piperprep.text.emojis import EMOTICON, emoji_rule
 from piperprep.text.emojis import EmojiMode as EmojiMode
-from piperprep.text.general import LAST_RULES
-from piperprep.text.language import Language, load_language, normal_tag, word_list
+from piperprep.text.general import last_rules
+from piperprep.text.language import Language, load_language, normal_tag
 from piperprep.text.lexicon.entries import NO_LEXICON, Lexicon, LexiconSource
 from piperprep.text.rules import Claim, Rule, clear_of, find_claims, rule_groups
 from piperprep.text.script import Break, Change, Segment, Sentence, Word, join_spoken
@@ -75,7 +75,7 @@ class Script:
 
     def cut(self, words: list[Word], last: Break) -> list[Segment]:
         """Return the segments of a sentence, or of a part of one, that ends in `last`."""
-        segments = split_segments(words, last, word_list(self.language.tag, "conjunctions"))
+        segments = split_segments(words, last, self.language.tag)
         if punctuate := self.language.punctuate:
             return [Segment(tuple(punctuate(s.words)), s.break_) for s in segments]
         return segments
@@ -142,7 +142,8 @@ def prepare(
 
     @cache
     def rules_of(tag: str) -> tuple[Rule, ...]:
-        rules = (emoji_rule(emoji, tag), EMOTICON, *load_language(tag).rules, *LAST_RULES)
+        own = load_language(tag)
+        rules = (emoji_rule(emoji, tag), EMOTICON, *own.rules, *last_rules(own))
         return tuple(rule for rule in rules if not raw and rule.group not in skipped)
 
     document = read_text(text.removeprefix("\ufeff"), ssml=ssml) if isinstance(text, str) else text

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
+from piperprep.text.language import word_list
 from piperprep.text.punctuation import final_mark, has_dash
 from piperprep.text.script import Break, Segment, Word
 from piperprep.text.words import add_mark, weight
@@ -15,12 +16,12 @@ _SHORTEST_CLAUSE = 3
 """Voices mumble shorter pieces, so these stay with their neighbour."""
 
 
-def split_segments(words: list[Word], last: Break, conjunctions: frozenset[str]) -> list[Segment]:
+def split_segments(words: list[Word], last: Break, language: str) -> list[Segment]:
     marks = [final_mark(word.spoken) for word in words]
     # A key is the index of the word that follows a cut.
     cuts: dict[int, Break] = {len(words): last}
     cuts |= dict(_cuts_at_marks(words, marks))
-    cutter = _Cutter(words, marks, conjunctions)
+    cutter = _Cutter(words, marks, language)
     for start, end in pairwise([0, *(i + 1 for i, mark in enumerate(marks) if mark), len(words)]):
         cuts |= dict.fromkeys(cutter.halve(start, end, cutter.counts, LONGEST_STRETCH), "clause")
     for start, end in pairwise([0, *sorted(cuts)]):
@@ -51,8 +52,8 @@ def _cuts_at_marks(words: Sequence[Word], marks: Sequence[str]) -> Iterator[tupl
 class _Cutter:
     """Finds the best places to cut a stretch that is too long."""
 
-    def __init__(self, words: Sequence[Word], marks: Sequence[str], conjunctions: frozenset[str]):
-        self._words, self._marks, self._conjunctions = words, marks, conjunctions
+    def __init__(self, words: Sequence[Word], marks: Sequence[str], language: str):
+        self._words, self._marks, self._language = words, marks, language
         self.counts = list(accumulate((len(word.spoken.split()) for word in words), initial=0))
         self.weights = list(accumulate((weight(word.spoken) for word in words), initial=0))
 
@@ -73,8 +74,15 @@ class _Cutter:
         last = self._words[cut - 1]
         # A number in unspaced text belongs with its measure word: "50年".
         if last.tied or (not last.after and last.text[-1].isdigit()):
-            return 0.45
-        at_conjunction = self._words[cut].text.casefold() in self._conjunctions
+            return 0.6
+        at_conjunction = self._is(self._words[cut], "conjunctions")
         if self._marks[cut - 1]:
             return 0.0 if at_conjunction else 0.08
-        return 0.15 if at_conjunction else 0.43
+        if self._is(last, "leaning", "prepositions", "conjunctions"):
+            return 0.55
+        if at_conjunction:
+            return 0.15
+        return 0.38 if self._is(self._words[cut], "prepositions") else 0.43
+
+    def _is(self, word: Word, *kinds: str) -> bool:
+        return any(word.text.casefold() in word_list(self._language, kind) for kind in kinds)

@@ -106,9 +106,9 @@ def _deal(written: Sequence[str], spoken: Sequence[str]) -> list[str]:
     if len(written) == 1 or len(spoken) < len(written):
         return [" ".join(spoken)] + [""] * (len(written) - 1)
     spare = len(spoken) - len(written)
-    for i, word in enumerate(written if len(written) <= 12 else ()):
+    for i, letters in enumerate(map(_letters, written) if len(written) <= 12 else ()):
         for j in range(i, i + spare + 1):
-            if _letters(word) and _letters(word) == _letters(spoken[j]):
+            if letters and letters == _letters(spoken[j]):
                 # Cut before the word and after it; one at an end keeps the spare words there.
                 left, right = (i, j) if i else (1, j + 1)
                 return _deal(written[:left], spoken[:right]) + _deal(written[left:], spoken[right:])

@@ -34,6 +34,12 @@ def test_indents_start_paragraphs():
     assert blocks(text) == [(p, "paragraph") for p in PARAGRAPHS]
 
 
+def test_a_heading_with_no_blank_line_round_it_stays_apart():
+    full = "The ferry left at dawn with all of them on board and with the\n"
+    full += "wind behind it, and nobody on the quay stayed to see it off."
+    assert [text for text, _ in blocks(f"{full}\nThe Crossing\n{full}")][1] == "The Crossing"
+
+
 def test_a_blank_line_inside_a_sentence_is_a_wrap():
     text = "The ferry left at dawn with all of them\n\non board."
     assert blocks(text) == [("The ferry left at dawn with all of them on board.", "paragraph")]
@@ -55,6 +61,8 @@ def test_a_blank_line_inside_a_sentence_is_a_wrap():
             "And all the boats were gone",
             "And night was coming on.",
         ],
+        ["the rain comes down", "on the tin roof", "and nobody", "is home."],
+        ["Bring all of these things when you come:", "– a coat for the crossing at night", "– tea"],
         ["eggs", "brown bread", "milk"],
         ["Chapter One", "It was raining."],
         ["It rained.", "We stayed in.", "Nobody called."],
@@ -85,7 +93,8 @@ def test_a_lone_number_is_no_list_marker():
         ("see [the map](https://example.org/a_(b)) ![logo](x.png)now", "see the map now"),
         ('<p class="x">Fish &amp; <em>chips</em></p>', "Fish & chips"),
         ("> quoted words", "quoted words"),
-        ("all \x1b[1;32mgood\x1b[0m", "all good"),
+        ("a 5* hotel, *rated 5*", "a 5* hotel, rated 5"),
+        ("Goethe (* 1749) und (*1832*)", "Goethe (* 1749) und (1832)"),
         ("2 * 3 and snake_case, a<b and c>d, <c>", "2 * 3 and snake_case, a<b and c>d, <c>"),
     ],
 )

@@ -97,9 +97,33 @@ def test_breaks():
     ),
 )
 def test_a_long_stretch_splits_before_a_conjunction(lang, conjunction):
-    first, second = segments("la " * 12 + conjunction + " la" * 17, lang)
-    assert first == ("la " * 11 + "la,", "clause")
+    first, second = segments("bla " * 12 + conjunction + " bla" * 17, lang)
+    assert first == ("bla " * 11 + "bla,", "clause")
     assert second[0].startswith(conjunction)
+
+
+@pytest.mark.parametrize(
+    ("lang", "phrase"), [("pt", "em 15 de março"), ("en", "in the town"), ("de", "mit dem Hund")]
+)
+@pytest.mark.parametrize("before", range(13, 17))
+def test_a_long_stretch_is_not_cut_inside_a_phrase(lang, phrase, before):
+    found = segments(f"{'ta ' * before}{phrase}{' ta' * (28 - before)}", lang)
+    assert len(found) == 2 and found[0][0].endswith((" ta,", "março,", "town,", "Hund,"))
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "spoken"),
+    [
+        ("en", "Henry Ⅷ died.", "Henry the eighth died."),
+        ("en", "See ① and ⑫.", "See one and twelve."),
+        ("es", "Felipe Ⅵ y Nguyễn.", "Felipe sexto y Nguyen."),
+        ("en", "Đặng ate phở.", "Đang ate pho."),
+        ("vi", "Đặng ăn phở.", "Đặng ăn phở."),
+        ("de", "Goethe (* 1749).", "Goethe (geboren siebzehnhundert neun und vierzig)."),
+    ],
+)
+def test_rare_forms_are_said(lang, text, spoken):
+    assert prepare(text, lang).spoken.lower() == spoken.lower()
 
 
 def test_28_words_stay_whole():
