@@ -3,7 +3,6 @@
 import gc
 import io
 import os
-import signal
 import sys
 from typing import NoReturn
 
@@ -20,11 +19,7 @@ from piperprep.cli.store import store
 from piperprep.cli.voices import voices
 from piperprep.errors import PiperprepError, SettingError
 
-_FAILED, _WRONG_CALL, _INTERRUPTED = 1, 2, 130
-
-
-class _Interrupted(BaseException):
-    """Not KeyboardInterrupt, which click answers with a line of its own."""
+_FAILED, _WRONG_CALL = 1, 2
 
 
 @click.group(
@@ -41,7 +36,7 @@ def piperprep() -> None:
     """
 
 
-def main() -> None:
+def run() -> None:
     # We run a segment on each core; BLAS threads beside ours would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects here live as long as the process, so looking for cycles often is a waste.
@@ -50,8 +45,6 @@ def main() -> None:
     sys.setswitchinterval(0.0005)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _interrupt)
     try:
         status = piperprep.main(prog_name="piperprep", standalone_mode=False)
         sys.stdout.flush()
@@ -62,20 +55,12 @@ def main() -> None:
         _fail(error.format_message(), error.exit_code)
     except PiperprepError as error:
         _fail(str(error), _WRONG_CALL if isinstance(error, SettingError) else _FAILED)
-    except _Interrupted:
-        _fail("interrupted", _INTERRUPTED)
     except OSError as error:
         # Python would try the failed write again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _fail(f"{error.filename or 'standard output'}: {error.strerror}", _FAILED)
     gc.freeze()  # Spares the collections on the way out.
     sys.exit(status)
-
-
-def _interrupt(number: int, _frame: object) -> NoReturn:
-    # A second signal ends the process at once.
-    signal.signal(number, signal.SIG_DFL)
-    raise _Interrupted
 
 
 def _fail(message: str, status: int) -> NoReturn:
