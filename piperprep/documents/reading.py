@@ -32,7 +32,8 @@ EXTENSIONS = frozenset(_FORMATS) - SUBTITLES
 """Those, in lower case, of the files to pick up in a folder. Subtitles there may be captions."""
 _SSML_TAG = re.compile(r"<(?:speak|break|prosody|say-as|phoneme)[\s/>]")
 _UNSUPPORTED = {".doc", ".odt", ".rtf", ".mobi", ".azw", ".azw3", ".fb2", ".djvu", ".pages"}
-_PACKAGES = {"docx": ("docx", "lxml"), "pdf": ("pypdfium2",)}
+_EXTRAS = {"docx": "python-docx", "pypdfium2": "pypdfium2"}
+"""The package to install, by the module that is missed."""
 
 
 def read_document(
@@ -53,10 +54,10 @@ def read_document(
     except OSError as error:
         raise InputError(f"{name}: cannot read: {error.strerror}") from error
     except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _PACKAGES.get(kind, ()):
+        if not (package := _EXTRAS.get((error.name or "").partition(".")[0])):
             raise
-        hint = f'pip install "piperprep[{kind}]"'
-        raise InputError(f"{name}: reading {kind.upper()} needs an extra: {hint}") from None
+        hint = f"needs the {kind} extra: pip install {package}"
+        raise InputError(f"{name}: reading {kind.upper()} {hint}") from None
 
 
 def read_stream(

@@ -59,8 +59,8 @@ def _piper_front_end(phoneme_type: str) -> Callable[[str], list[list[str]]]:
         arguments = [_pinyin_model()] if phoneme_type == "pinyin" else []
         front_end = getattr(import_module(f"piper.{module}"), name)(*arguments)
     except ImportError as error:
-        hint = f"install piperprep with its [{extra}] extra"
-        raise VoiceError(f"{phoneme_type} voices need {error.name}: {hint}") from error
+        hint = f'of the {extra} extra: pip install "piper-tts[{extra}]"'
+        raise VoiceError(f"{phoneme_type} voices need {error.name}, {hint}") from error
     except (OSError, TarError) as error:
         raise VoiceError(
             f"cannot fetch the model that {phoneme_type} voices need: {error}"

@@ -17,4 +17,5 @@ def test_the_missing_extra_is_named(run, tmp_path):
     (tmp_path / "a.txt").write_text("Hello.")
     (tmp_path / "distributed.py").write_text("raise ModuleNotFoundError")
     done = run("batch", "a.txt", "-o", "out", "--scheduler", "unused")
-    assert done.stderr == 'piperprep: --scheduler needs an extra: pip install "piperprep[dask]"\n'
+    hint = 'pip install "dask[distributed]"'
+    assert done.stderr == f"piperprep: --scheduler needs the dask extra: {hint}\n"

@@ -103,7 +103,7 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch, kind, package, reader):
     monkeypatch.setitem(sys.modules, package, None)
     monkeypatch.delitem(sys.modules, f"piperprep.documents.{reader}", raising=False)
     (tmp_path / f"a.{kind}").touch()
-    with pytest.raises(InputError, match=rf"piperprep\[{kind}\]"):
+    with pytest.raises(InputError, match=rf"the {kind} extra: pip install \S*{package}$"):
         read_document(tmp_path / f"a.{kind}")
 
 

@@ -61,5 +61,5 @@ def test_hebrew_numbers_are_heard():
 )
 def test_a_missing_extra_is_named(monkeypatch, kind, package, extra):
     monkeypatch.setitem(sys.modules, package, None)
-    with pytest.raises(VoiceError, match=rf"^{kind} voices need .*\[{extra}\] extra$"):
+    with pytest.raises(VoiceError, match=rf'^{kind} voices need .*"piper-tts\[{extra}\]"$'):
         to_symbols("5", kind, extra)

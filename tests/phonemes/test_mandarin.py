@@ -116,5 +116,5 @@ def test_a_cut_download_is_reported_and_not_kept(without_g2pw, monkeypatch, tmp_
 
 def test_the_missing_extra_is_named(without_g2pw, monkeypatch):
     monkeypatch.setattr(front_ends, "find_spec", lambda _: None)
-    with pytest.raises(VoiceError, match=r"\[zh\] extra"):
+    with pytest.raises(VoiceError, match=r"zh extra: pip install"):
         sounds("我们", PINYIN)
