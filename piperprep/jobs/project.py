@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from piperprep.captions.style import CueStyle
+from piperprep.errors import SettingError
 from piperprep.jobs.reading import Reading
 
 if TYPE_CHECKING:
@@ -32,13 +33,13 @@ class Project:
 
 def read_project(path: Path | str | None = None, *, command: str = "speak") -> Project:
     """Read a settings file: by default, the `piperprep.toml` that a command run here would."""
-    from piperprep.jobs.settings_file import read_settings
+    from piperprep.jobs.settings_file import KEYS, read_settings
     from piperprep.speech.settings import Settings
 
+    if command not in KEYS:
+        raise SettingError(f"no command {command!r} has settings; there are {', '.join(KEYS)}")
     found = Path(path) if path else find_settings()
-    given = {
-        s.field: s for s in (read_settings(found) if found else ()) if s.table in ("", command)
-    }
+    given = {s.field: s for s in (read_settings(found) if found else ()) if command in s.commands()}
 
     def take(kind: type[_Values]) -> _Values:
         own = (field for field in fields(kind) if field.name in given)

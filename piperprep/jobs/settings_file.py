@@ -2,8 +2,9 @@
 
 import codecs
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,27 @@ from piperprep.checking.findings import kinds
 from piperprep.documents.selecting import reasons
 from piperprep.documents.toml_file import parse_toml, read_small
 from piperprep.errors import InputError, SettingError
+from piperprep.jobs.reading import Reading
 from piperprep.speech.settings import Settings
 from piperprep.text.language import normal_tag
 from piperprep.text.rules import rule_groups
 
+_READING, _SPEAKING, _STYLE = ({f.name for f in fields(k)} for k in (Reading, Settings, CueStyle))
+_RECORDING = {*_READING, *_SPEAKING, *_STYLE, "captions", "device", "output"}
+_JOB = {*_RECORDING, "force", "format", "json"}
+KEYS = {
+    "speak": {*_RECORDING, "dry_run"},
+    "prep": {*_READING, "explain", "json"},
+    "check": {*_READING, "all", "book", "ignore", "json", "min_uses", "starter", "strict"},
+    "batch": _JOB,
+    "book": {*_JOB, "author", "chapters", "cover", "keep", "list", "master", "sync", "title"},
+    "captions": {*_STYLE, "audio", "captions", "output", "title"},
+}
+"""What each command takes."""
+# A file in a folder above, which its user may never have seen, must not send text elsewhere.
+COMMAND_LINE_ONLY = ("text", "config", "scheduler")
+_IN_TABLES_ONLY = ("output", "format", "json", "starter", "audio")
+"""They mean something else in each command."""
 _ALIASES = {"language": "lang", "lexicons": "lexicon", "model": "voice"}
 _LISTS = ("captions", "chapters", "ignore", "keep", "skip_rules")
 _CHECKS: dict[str, Callable[[Any], object]] = {
@@ -49,6 +67,23 @@ class Setting:
     def field(self) -> str:
         name = self.key.lower().replace("-", "_")
         return _ALIASES.get(name, name)
+
+    def commands(self) -> list[str]:
+        """Return the commands that it is for, of which there must be one."""
+        name, place, table = self.field, self.place, self.table
+        if table and table not in KEYS:
+            hint = _suggestion(table, KEYS) or f"; there are {', '.join(KEYS)}"
+            raise SettingError(f"{place}: no command {table!r}{hint}")
+        if name in COMMAND_LINE_ONLY:
+            raise SettingError(f"{place}: {name} can be given only on the command line")
+        commands = [table] if table else list(KEYS)
+        if not (takers := [command for command in commands if name in KEYS[command]]):
+            hint = _suggestion(name, {known for command in commands for known in KEYS[command]})
+            raise SettingError(f"{place}: no setting {self.key!r}{table and f' for {table}'}{hint}")
+        if name in _IN_TABLES_ONLY and not table:
+            raise SettingError(f"{place}: put {self.key} under [{'] or ['.join(takers)}]")
+        # What a recording writes would be written again by every cut of its captions.
+        return [command for command in takers if table or not command == name == "captions"]
 
     def checked(self, type_name: str) -> Any:
         """Return the value, which must be of the type that is named, as the API takes it."""
@@ -90,6 +125,11 @@ class Setting:
         if name in _CHECKS:
             _CHECKS[name](value)
         return value
+
+
+def _suggestion(wanted: str, names: Iterable[str]) -> str:
+    near = get_close_matches(wanted, sorted(names), 1)
+    return f"; did you mean {near[0].replace('_', '-')}?" if near else ""
 
 
 def read_settings(path: Path) -> list[Setting]:

@@ -6,7 +6,9 @@ from click.testing import CliRunner
 
 from piperprep import read_project
 from piperprep.cli.main import piperprep
+from piperprep.cli.settings_file import options_of
 from piperprep.errors import SettingError
+from piperprep.jobs.settings_file import COMMAND_LINE_ONLY, KEYS
 
 
 @pytest.fixture
@@ -85,3 +87,11 @@ def test_a_script_reads_the_same_settings(prep):
     project.path.write_text("speed = 9")
     with pytest.raises(SettingError, match=r"piperprep\.toml:1: speed must be"):
         read_project()
+    project.path.write_text("[book]\nsped = 2")
+    with pytest.raises(SettingError, match="2: no setting 'sped' for book; did you mean speed"):
+        read_project()
+
+
+def test_the_keys_are_the_options():
+    options = {name: options_of(command).keys() for name, command in piperprep.commands.items()}
+    assert {n: o - set(COMMAND_LINE_ONLY) for n, o in options.items() if "config" in o} == KEYS
