@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO
@@ -45,15 +45,28 @@ def check_outputs(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` only if the block succeeds."""
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        _sweep_once(path.parent.absolute())
-        with scratch(path.parent) as temporary:
-            temporary.touch()
-            yield temporary
-            with temporary.open("rb+") as finished:
+    with writing(path), atomic_together([path]) as temporary:
+        yield temporary[path]
+
+
+@contextmanager
+def atomic_together(paths: Iterable[Path]) -> Iterator[dict[Path, Path]]:
+    """Yield a temporary path for each. They replace theirs in order, once all are on the disk."""
+    with ExitStack() as stack:
+        temporary = {}
+        for path in paths:
+            with writing(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                _sweep_once(path.parent.absolute())
+                temporary[path] = stack.enter_context(scratch(path.parent))
+                temporary[path].touch()
+        yield temporary
+        for path, new in temporary.items():
+            with writing(path), new.open("rb+") as finished:
                 os.fsync(finished.fileno())
-            temporary.replace(path)
+        for path, new in temporary.items():
+            with writing(path):
+                new.replace(path)
 
 
 def sweep(folder: Path) -> None:

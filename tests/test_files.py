@@ -1,10 +1,12 @@
+import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
 from piperprep.errors import OutputError
-from piperprep.files import atomic, sweep
+from piperprep.files import atomic, atomic_together, sweep
 
 WRITER = """
 import sys, pathlib
@@ -48,3 +50,13 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     with pytest.raises(OutputError, match="a: cannot write: No space"), atomic(tmp_path / "a"):
         raise OSError(28, "No space")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_none_of_a_set_is_replaced_until_all_are_on_the_disk(tmp_path, monkeypatch):
+    paths = [tmp_path / name for name in "abc"]
+    for path in paths:
+        path.write_text("old")
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=[None, None, OSError(28, "No space")]))
+    with pytest.raises(OutputError, match="c: cannot write: No space"), atomic_together(paths):
+        pass
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"] * 3

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,8 +20,10 @@ _FIELDS = {"title": "title", "artist": "artist", "album": "album", "track": "tra
 def write_vorbis(path: Path, audio: Iterable[Samples], sample_rate: int, tags: Tags) -> None:
     import soundfile
 
+    # soundfile fails on a name that is not valid in the system's encoding.
+    file_name = path if sys.platform == "win32" else bytes(path)
     try:
-        with soundfile.SoundFile(path, "w", sample_rate, 1, "VORBIS", format="OGG") as file:
+        with soundfile.SoundFile(file_name, "w", sample_rate, 1, "VORBIS", format="OGG") as file:
             for name, value in tags.text.items():
                 if name in _FIELDS:
                     setattr(file, _FIELDS[name], value)
@@ -29,7 +32,7 @@ def write_vorbis(path: Path, audio: Iterable[Samples], sample_rate: int, tags: T
                     file.write(samples[start : start + _BLOCK])
             length = file.frames
         # libsndfile does not report an Ogg page that it failed to write.
-        if soundfile.info(path).frames != length:
+        if soundfile.info(file_name).frames != length:
             raise OSError("the file was cut short; is the disk full?")
     except soundfile.LibsndfileError as error:
         raise OSError(error.error_string) from error

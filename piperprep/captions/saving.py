@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from piperprep.captions.formats import FORMATS, format_of
 from piperprep.captions.style import CueStyle
 from piperprep.captions.word_file_reader import read_word_file
-from piperprep.files import atomic, check_outputs
+from piperprep.files import atomic_together, check_outputs, writing
 from piperprep.speech.timed import Transcript
 
 _AUDIO_SUFFIXES = (".wav", ".mp3", ".opus", ".ogg", ".flac", ".m4b", ".m4a")
@@ -29,10 +28,10 @@ def save_captions(
     formats = {Path(path): format_of(Path(path)) for path in paths}
     check_outputs(formats, [] if isinstance(words, Transcript) else [Path(words)])
     transcript = load_transcript(words, audio=audio, title=title)
-    with ExitStack() as stack:
+    with atomic_together(formats) as temporary:
         for path, format_ in formats.items():
-            temporary = stack.enter_context(atomic(path))
-            write_captions(temporary, format_, transcript, style or CueStyle())
+            with writing(path):
+                write_captions(temporary[path], format_, transcript, style or CueStyle())
     return transcript
 
 

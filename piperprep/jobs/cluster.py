@@ -7,12 +7,12 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
 from piperprep.errors import ClusterError, VoiceError
+from piperprep.jobs.release import own_code
 from piperprep.speech.clip import Clip
 from piperprep.speech.rendering import Request, render
 from piperprep.speech.synthesis import Remote
@@ -23,7 +23,9 @@ from piperprep.voices.store import VoiceFiles
 try:
     import distributed
 except ModuleNotFoundError:
-    raise ClusterError('--scheduler needs an extra: pip install "piperprep[dask]"') from None
+    raise ClusterError(
+        '--scheduler needs the dask extra: pip install "dask[distributed]"'
+    ) from None
 
 _CONNECT_SECONDS = 10
 _FIRST_WORKER_SECONDS = 600
@@ -84,12 +86,12 @@ class _Voice(distributed.WorkerPlugin):
     """A voice's files, which the scheduler keeps for as long as the job runs."""
 
     def __init__(self, files: VoiceFiles, device: str) -> None:
-        self._version, self._device = version("piperprep"), device
+        self._code, self._device = own_code(), device
         self._contents = [path.read_bytes() for path in (files.model, config_path(files.model))]
 
     def setup(self, worker: distributed.Worker) -> None:
-        if (own := version("piperprep")) != self._version:
-            raise VoiceError(f"it has piperprep {own}, not {self._version}")
+        if own_code() != self._code:
+            raise VoiceError("its piperprep is not this one; install both from one checkout")
         self._folder = tempfile.TemporaryDirectory(dir=worker.local_directory)
         self._loading = threading.Lock()
         self._model: Model | None = None

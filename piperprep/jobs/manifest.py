@@ -6,9 +6,10 @@ do not write the manifest a thousand times.
 
 import hashlib
 import json
+import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -29,7 +30,6 @@ class Manifest:
         self.folder = folder
         self._path, self._journal = folder / NAME, folder / _JOURNAL
         self._lock = threading.Lock()
-        self._changes: dict[str, Entry] = {}
         self._entries = self._load()
 
     def __enter__(self) -> Self:
@@ -61,9 +61,9 @@ class Manifest:
     def audio_by_input(self) -> Iterator[tuple[Path, Path]]:
         """Yield the real path of each input that still exists, with an audio file made of it."""
         for name, entry in list(self._entries.items()):
-            source = Path(entry.get("input", ""))
+            source = (self.folder / entry.get("source", "")).resolve()
             if entry.get("status") == "done" and source.is_file():
-                yield source.resolve(), self.folder / name
+                yield source, self.folder / name
 
     def delete(self, audio: Path) -> None:
         """Delete a recording and its captions, unless they were changed since they were written."""
@@ -79,17 +79,35 @@ class Manifest:
         """Record what became of the input whose outputs are `files`, the audio first."""
         names = [self._name(file) for file in files]
         entry: Entry = {"input": source, "outputs": names, "status": status, **facts}
-        with writing(self._journal), self._lock:
+        with self._locked():
             if status == "done":
+                entry["source"] = self._seen_from_folder(source)
                 entry["bytes"] = [file.stat().st_size for file in files]
             earlier = set(_files_of(self._entries.get(names[0], {}))) - set(names)
             if older := [name for name in sorted(earlier) if (self.folder / name).exists()]:
                 entry["older"] = older
-            self._entries[names[0]] = self._changes[names[0]] = entry
+            self._entries[names[0]] = entry
             self.folder.mkdir(parents=True, exist_ok=True)
             with self._journal.open("ab") as journal:
                 # The line end comes first, so that a line cut short cannot spoil the next.
                 journal.write(f"\n{json.dumps({'format': FORMAT, 'files': [entry]})}".encode())
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Keep other runs out, so that the journal tells in order all that became of a file."""
+        from filelock import FileLock
+
+        name = hashlib.sha256(bytes(self.folder.resolve())).hexdigest()[:24]
+        lock = home() / "locks" / f"manifest-{name}.lock"
+        with self._lock, writing(lock), FileLock(lock), writing(self._path):
+            yield
+
+    def _seen_from_folder(self, source: str) -> str:
+        """Name an input so that it is found from any current folder, and in a moved project."""
+        real = Path(source).resolve()
+        with suppress(ValueError):  # Windows has no relative path from one drive to another.
+            real = Path(os.path.relpath(real, self.folder.resolve()))
+        return real.as_posix()
 
     def _name(self, file: Path) -> str:
         return file.relative_to(self.folder).as_posix()
@@ -113,13 +131,10 @@ class Manifest:
 
     def _save(self) -> None:
         sweep(self.folder)
-        if not self._changes and not self._journal.exists():
+        if not os.path.exists(self._journal):  # noqa: PTH110
             return
-        from filelock import FileLock
-
-        lock = hashlib.sha256(bytes(self.folder.resolve())).hexdigest()[:24]
-        with writing(self._path), FileLock(home() / "locks" / f"manifest-{lock}.lock"):
-            entries = self._load() | self._changes
+        with self._locked():
+            entries = self._load()
             kept = sorted(name for name, e in entries.items() if e.get("status") != "deleted")
             lines = ",\n".join(json.dumps(entries[name]) for name in kept)
             with atomic(self._path) as temporary:

@@ -19,7 +19,7 @@ from piperprep.captions.saving import write_captions
 from piperprep.captions.style import CueStyle
 from piperprep.documents.document import Document
 from piperprep.documents.reading import SUBTITLES
-from piperprep.files import atomic, check_outputs, writing
+from piperprep.files import atomic_together, check_outputs, writing
 from piperprep.speech.timed import ChapterStart, Overrun, Part, TimedMark, TimedSegment, Transcript
 
 if TYPE_CHECKING:
@@ -96,8 +96,8 @@ def write_outputs(
     if document and not outputs.source:
         outputs = replace(outputs, source=Path(document.name))
     outputs.check()
-    with ExitStack() as stack:
-        temporary = {path: stack.enter_context(atomic(path)) for path in outputs.files}
+    # The audio is renamed first: on Windows, a player that has the old one open refuses that.
+    with atomic_together(outputs.files) as temporary, ExitStack() as stack:
         with writing("standard output" if outputs.pipe else outputs.audio):
             spool = _Spool(stack.enter_context(tempfile.TemporaryFile()))
             audio = spool.audio_of(parts)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import errno
 import hashlib
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Literal
 
 from piperprep.audio.acx import Levels
@@ -22,11 +22,12 @@ from piperprep.jobs.omissions import omissions
 from piperprep.jobs.outputs import Outputs
 from piperprep.jobs.progress import Meter, OnProgress, length_of
 from piperprep.jobs.reading import Reading
+from piperprep.jobs.release import release
 from piperprep.jobs.studio import Machines, Studio
 from piperprep.speech.settings import Settings
 from piperprep.voices.cache import digest
 from piperprep.voices.config import config_path
-from piperprep.voices.store import find_voice
+from piperprep.voices.store import find_voice, local_model
 
 if TYPE_CHECKING:
     from piperprep.text.preparing import Script
@@ -104,9 +105,21 @@ def run_tasks(tasks: Sequence[Task], manifest: Manifest, job: Job) -> list[Resul
             if job.reading.voice or job.reading.lang:
                 studio.synthesiser(job.reading.likely_language)
             futures = {recorders.submit(runner.run, due[index], studio): index for index in due}
-            for future in as_completed(futures):
+            for future in _as_completed(futures):
                 finish(futures[future], future.result())
     return [results[index] for index in range(len(tasks))]
+
+
+def _as_completed(futures: Collection[Future[Result]]) -> Iterator[Future[Result]]:
+    """Wake often: on Windows, Ctrl-C does not end a wait, which here may last for a whole file."""
+    ended: SimpleQueue[Future[Result]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    left = len(futures)
+    while left:
+        with suppress(Empty):
+            yield ended.get(timeout=0.2)
+            left -= 1
 
 
 class _Runner:
@@ -114,7 +127,7 @@ class _Runner:
         self._manifest, self._job = manifest, job
         self.meter, self.stopped = Meter(job.on_progress), threading.Event()
         sound = replace(job.settings, jobs=None, resume=None)
-        self._shared = (version("piperprep"), job.reading.key, sound, job.machines.device)
+        self._shared = (release(), job.reading.key, sound, job.machines.device)
         self._voice_digest = cache(_voice_digest)
         # PDFium must not be entered by two threads.
         self._opening = threading.Lock()
@@ -124,7 +137,7 @@ class _Runner:
         if self._job.force or not task.content or not entry:
             return None
         try:
-            if entry["key"] != self._key(task, entry["language"]):
+            if entry["key"] != self._key(task, entry["language"], entry.get("guests", ())):
                 return None
         except VoiceError:
             return None
@@ -151,6 +164,7 @@ class _Runner:
         self.meter.expect(length_of(script.document))
         language = script.language.tag
         facts = {"voice": studio.synthesiser(language).config.name, "language": language}
+        guests = _guests_of(script)
         # From here on, the files may be the old ones or the new.
         self._manifest.note(task.input, task.outputs.files, "started")
         if task.for_acx:
@@ -163,8 +177,9 @@ class _Runner:
             "done",
             duration=recording.duration,
             **facts,
+            **({"guests": guests} if guests else {}),
             **({"levels": asdict(levels)} if levels else {}),
-            key=self._key(task, language),
+            key=self._key(task, language, guests),
         )
         warnings = script.document.warnings + recording.warnings
         warnings += omissions(recording.unsaid, script.document)
@@ -172,8 +187,9 @@ class _Runner:
             task.input, "done", recording.files, recording.duration, None, warnings, levels
         )
 
-    def _key(self, task: Task, language: str) -> str:
-        voice = self._voice_digest(self._job.reading.voice_for(language))
+    def _key(self, task: Task, language: str, guests: Iterable[str]) -> str:
+        own = self._voice_digest(self._job.reading.voice_for(language))
+        voice = [own, *map(_guest_digest, guests)]
         outputs = task.outputs
         form = (sorted(outputs.caption_files), outputs.style, outputs.tags, task.for_acx)
         return hashlib.sha256(ascii((self._shared, voice, task.content, form)).encode()).hexdigest()
@@ -182,6 +198,22 @@ class _Runner:
 def _voice_digest(name: str) -> tuple[str, str]:
     model = find_voice(name).model
     return digest(model), digest(config_path(model))
+
+
+def _guest_digest(name: str) -> tuple[str, str] | None:
+    """None for a speaker, or a voice that is not here: another has read its part."""
+    with suppress(VoiceError):
+        if local_model(name):
+            return _voice_digest(name)
+    return None
+
+
+def _guests_of(script: Script) -> list[str]:
+    if not script.document.is_directed:
+        return []
+    from piperprep.speech.directed.roles import guest_names
+
+    return guest_names(script)
 
 
 def _ends_the_job(error: Exception) -> bool:

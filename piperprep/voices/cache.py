@@ -32,6 +32,9 @@ def digest(path: Path) -> str:
 
 def folder_of(model: Path) -> Path:
     """Return the folder of everything that is made from `model`."""
+    if bytes(home()) != str(home()).encode(errors="replace"):
+        cause = "ONNX Runtime opens only paths in UTF-8; set PIPERPREP_HOME to another folder"
+        raise VoiceError(f"{home()}: {cause}")
     try:
         return home() / "cache" / digest(model)[:24]
     except OSError as error:

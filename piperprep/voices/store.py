@@ -20,6 +20,7 @@ __all__ = [
     "espeak_voice_for",
     "find_voice",
     "installed_voices",
+    "local_model",
     "remove_voice",
 ]
 
@@ -34,13 +35,13 @@ class VoiceFiles:
 
 def find_voice(name_or_path: str | Path, *, progress: bool = False) -> VoiceFiles:
     """Return a voice, downloading it first if it is a catalogue name that is not installed."""
-    model = _local_model(name_or_path) or download_voice(str(name_or_path), progress=progress)
+    model = local_model(name_or_path) or download_voice(str(name_or_path), progress=progress)
     return VoiceFiles(model, read_config(model))
 
 
 def describe_voice(name_or_path: str | Path) -> tuple[str, Alphabet]:
     """Return a voice's language and alphabet without using the network."""
-    if model := _local_model(name_or_path):
+    if model := local_model(name_or_path):
         config = read_config(model)
         return config.language, config.alphabet
     name = str(name_or_path)
@@ -102,7 +103,7 @@ def remove_voice(name: str) -> Path:
     return model
 
 
-def _local_model(name_or_path: str | Path) -> Path | None:
+def local_model(name_or_path: str | Path) -> Path | None:
     """Return the model that is meant; None for a name that would have to be downloaded."""
     text = str(name_or_path)
     path = Path(text.removesuffix(".json")).expanduser()

@@ -8,7 +8,7 @@ import soundfile
 
 from piperprep import CueStyle, Job, Reading, Settings, record_batch
 from piperprep.errors import InputError, OutputError, SettingError, VoiceError
-from piperprep.jobs import tasks
+from piperprep.jobs import release, tasks
 from piperprep.jobs.manifest import NAME
 from piperprep.voices import model
 from piperprep.voices.store import find_voice
@@ -72,7 +72,7 @@ def test_a_changed_text_output_or_release_is_written_again(write, made, monkeypa
     made.clear()
     assert statuses(record_batch("in", "out")) == ["done", "done", "done", "skipped"]
     assert made == ["Three."]
-    monkeypatch.setattr(tasks, "version", lambda _: "99")
+    monkeypatch.setattr(tasks, "release", lambda: "next")
     assert set(statuses(record_batch("in", "out"))) == {"done"}
 
 
@@ -136,3 +136,35 @@ def test_a_damaged_manifest_is_made_again_and_a_newer_one_kept(write):
     write({f"out/{NAME}": '{"format": 2}'})
     with pytest.raises(OutputError, match="newer piperprep"):
         record_batch("a.txt", "out")
+
+
+def test_a_voice_that_only_an_ssml_input_names_is_known_by_its_content(write):
+    original = find_voice("en_US-ljspeech-medium").model
+    shutil.copy(original, "mine.onnx")
+    config = json.loads(Path(f"{original}.json").read_bytes())
+    write({"a.ssml": '<speak><voice name="mine.onnx">One.</voice></speak>', "b.txt": "Two."})
+    found = []
+    for scale in (1, 1, 2):
+        config["inference"]["length_scale"] = scale
+        write({"mine.onnx.json": json.dumps(config)})
+        found.append(statuses(record_batch(["a.ssml", "b.txt"], "out")))
+    assert found == [["done", "done"], ["skipped", "skipped"], ["done", "skipped"]]
+
+
+def test_a_run_from_another_folder_does_not_take_the_output_of_another_input(write, monkeypatch):
+    write({"en/a.txt": "One.", "us/a.txt": "Two."})
+    found = []
+    for folder in (Path("en").absolute(), Path("us").absolute()) * 2:
+        monkeypatch.chdir(folder)
+        (result,) = record_batch("a.txt", "../out")
+        found.append(f"{result.files[0].name} {result.status}")
+    assert found == ["a.wav done", "a.txt.wav done", "a.wav skipped", "a.txt.wav skipped"]
+
+
+def test_the_release_follows_code_and_tables_but_not_line_ends(write, monkeypatch):
+    monkeypatch.setattr(release, "_PACKAGE", Path("code"))
+    found = []
+    for table in ("a\n", "a\r\n", "b\n"):
+        write({"code/text/units.tsv": table})
+        found.append(release.own_code.__wrapped__())
+    assert found[0] == found[1] != found[2]

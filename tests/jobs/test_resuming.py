@@ -127,3 +127,10 @@ def test_two_runs_at_once_in_one_folder_both_keep_their_entries(write):
     write({"a.txt": "One.", "b.txt": "Two."})
     record_batch("a.txt", "out", Job(on_progress=lambda _: record_batch("b.txt", "out")))
     assert {result.status for result in record_batch(["a.txt", "b.txt"], "out")} == {"skipped"}
+
+
+def test_of_two_runs_on_one_file_the_manifest_believes_the_later_write(write):
+    write({"a.txt": "One."})
+    quiet = Job(settings=Settings(loudness=-30))
+    record_batch("a.txt", "out", Job(on_result=lambda _: record_batch("a.txt", "out", quiet)))
+    assert record_batch("a.txt", "out", quiet)[0].status == "skipped"

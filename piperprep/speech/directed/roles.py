@@ -26,6 +26,15 @@ def native_voice(role: Role) -> str | None:
     return default.voice if (default := default_for(role.language)) else None
 
 
+def guest_names(script: Script) -> list[str]:
+    """Return the name of every voice that may speak beside the script's own."""
+    names: set[str] = set()
+    for role, _ in _given_sounds(script):
+        native = native_voice(role) if is_foreign(role, script, script.language.tag) else None
+        names.update(role.voices or filter(None, [native]))
+    return sorted(names)
+
+
 def accented(alphabet: Alphabet, language: str) -> Alphabet:
     """Return what lets a voice say another language's sounds, as well as it can."""
     if alphabet.phoneme_type != "espeak":
