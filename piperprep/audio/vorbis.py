@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from piperprep.audio.tags import Tags
 
@@ -33,6 +33,13 @@ def write_vorbis(path: Path, audio: Iterable[Samples], sample_rate: int, tags: T
             length = file.frames
         # libsndfile does not report an Ogg page that it failed to write.
         if soundfile.info(file_name).frames != length:
-            raise OSError("the file was cut short; is the disk full?")
+            _fail(path, "the file was cut short")
     except soundfile.LibsndfileError as error:
-        raise OSError(error.error_string) from error
+        _fail(path, error.error_string)
+
+
+def _fail(path: Path, cause: str) -> NoReturn:
+    # libsndfile keeps the system's reason to itself, but a write of our own gets the same one.
+    with path.open("ab") as file:
+        file.write(bytes(_BLOCK))
+    raise OSError(cause)

@@ -1,6 +1,7 @@
 """The names of a book's chapter files, and the playlist beside them."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -49,4 +50,5 @@ def delete_former_chapters(book: Book, files: Sequence[Path], manifest: Manifest
 
 def _file_name(title: str) -> str:
     name = one_line(_UNFIT_IN_NAMES.sub(" ", one_line(title)))
-    return name.encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip(". ")
+    encoding = sys.getfilesystemencoding()
+    return name.encode(encoding, "ignore")[:_LONGEST_NAME].decode(encoding, "ignore").rstrip(". ")

@@ -101,7 +101,10 @@ def test_a_write_that_fails_keeps_the_earlier_book(write, small_disk, extension)
     book, output = open_book("tale.md").select("1"), f"out/tale.{extension}"
     record_book(book, output)
     earlier = contents("out")
-    with pytest.raises(OutputError, match=f"{extension}: cannot write"), small_disk():
+    with (
+        pytest.raises(OutputError, match=f"{extension}: cannot write: File too large"),
+        small_disk(),
+    ):
         record_book(book, output)
     assert contents("out") == earlier
 
