@@ -3,8 +3,6 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from scripts.measure_timing import timing_errors
-
 SENTENCES = [
     "The train was late again, so we walked home along the canal.",
     "She put the letter in her pocket and said nothing more about it.",
@@ -15,6 +13,9 @@ SENTENCES = [
 
 
 def test_times_agree_with_a_forced_aligner(each_voice):
+    pytest.importorskip("pocketsphinx")
+    from scripts.measure_timing import timing_errors
+
     errors = timing_errors(each_voice, SENTENCES)
     assert len(errors) > 55
     assert np.abs(errors).mean(axis=0).max() <= 25
