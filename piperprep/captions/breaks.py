@@ -1,7 +1,9 @@
 """How natural it is to start a new line or cue at each word."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from piperprep.captions.asides import DASHES
 from piperprep.captions.word_classes import bare, is_set_phrase, word_classes
 from piperprep.speech.timed import TimedWord
 from piperprep.text.punctuation import final_mark
@@ -17,15 +19,16 @@ class Cost:
     PHRASE = 5.0
     COMPLEMENT = 7.0
     UNKNOWN = 10.0
-    INSIDE_PHRASE = 14.0
-    STRANDED = 20.0
-    TIED = 30.0
+    INSIDE_PHRASE = 18.0
+    STRANDED = 28.0
+    TIED = 38.0
 
 
 # These lean on the word after them.
 _LEANING = {
     "determiner": Cost.STRANDED,
     "subject": Cost.STRANDED,
+    "clitic": Cost.STRANDED,
     "link": Cost.STRANDED,
     "intensifier": Cost.INSIDE_PHRASE,
     "preposition": Cost.STRANDED,
@@ -41,6 +44,7 @@ _OPENING = {
     "conjunction": Cost.CLAUSE,
     "relative": Cost.CLAUSE,
     "subject": Cost.CLAUSE + 1,
+    "clitic": Cost.PHRASE,
     "modal": Cost.PHRASE,
     "auxiliary": Cost.PHRASE,
     "preposition": Cost.PHRASE,
@@ -50,16 +54,37 @@ _OPENING = {
     "link": Cost.COMPLEMENT + 1,
     "object": Cost.INSIDE_PHRASE,
     "particle": Cost.INSIDE_PHRASE,
+    "closer": Cost.STRANDED,
 }
 _CLAUSE_OPENERS = ("conjunction", "coordinator", "relative", "subject")
-_PREDICATES = ("subject", "modal", "auxiliary", "verb", "conjunction", "relative", "adverb")
+_PREDICATES = (
+    "subject",
+    "modal",
+    "clitic",
+    "auxiliary",
+    "verb",
+    "conjunction",
+    "relative",
+    "adverb",
+)
 _MODIFIED = ("noun", "adjective", "number", "intensifier")
+_AFTER_AUXILIARY = ("auxiliary", "verb", "gerund", "intensifier")
+_INSIDE_DATE = ("number", "particle", "number")
+"""As in 2024年1月."""
 _QUOTES = "\"'“”‘’«»„"
-_STUB_WORDS, _STUB_COST = 3, 3.0
+_STUBS = ((2, 4.0), (3, 3.0), (4, 1.5))
+"""What it costs to leave so few words between a break and punctuation."""
+_STUB_SHARE_IN_LINES = 0.4
 
 
-def break_costs(words: Sequence[TimedWord], language: str) -> list[float]:
-    """Return the cost of a break before each word, and after the last."""
+class BreakCosts(NamedTuple):
+    """Before each word, and after the last."""
+
+    line: list[float]
+    cue: list[float]
+
+
+def break_costs(words: Sequence[TimedWord], language: str) -> BreakCosts:
     plain = [bare(word.text) for word in words]
     marks = list(map(_written_mark, words))
     kinds = [*word_classes(plain, language), ""]
@@ -70,6 +95,8 @@ def break_costs(words: Sequence[TimedWord], language: str) -> list[float]:
         earlier = kinds[index - 2] if index > 1 else ""
         if left.tied:
             return Cost.TIED
+        if right.shown.startswith(DASHES) and right.shown.lstrip("-—―")[:1].islower():
+            return Cost.COMMA
         if mark := marks[index - 1]:
             if left.text[-1] in _QUOTES and right.text[0].islower():
                 return Cost.CLAUSE  # "Who?" she asked: the speaker goes with the speech.
@@ -80,19 +107,27 @@ def break_costs(words: Sequence[TimedWord], language: str) -> list[float]:
             if earlier in ("conjunction", "coordinator") or before in _CLAUSE_OPENERS:
                 return Cost.PHRASE  # The clause has hardly begun.
             if marks[index]:
-                return Cost.CLAUSE  # A word set off by commas, however, goes with what it follows.
+                return Cost.PHRASE  # A word set off by commas, however, goes with what it follows.
             return Cost.COMMA_AND_CLAUSE if kind in _CLAUSE_OPENERS else Cost.COMMA
         if right.shown[0] in "([（" or left.text[-1] in ")]）":
             return Cost.COMMA
         if is_set_phrase(plain[index - 1], plain[index], language):
-            return Cost.INSIDE_PHRASE
+            return Cost.STRANDED
         if _is_inside_name(left.text, right.text) and kind == "noun":
             return Cost.STRANDED
-        # A break near punctuation leaves a stub of one clause beside another.
-        nearby = marks[max(0, index - 1 - _STUB_WORDS) : index + _STUB_WORDS - 1]
-        return _grammar_cost(earlier, before, kind, after) + _STUB_COST * any(nearby)
+        if before == "verb" and index > 1 and words[index - 2].text[-1] in _QUOTES:
+            return Cost.INSIDE_PHRASE  # "No," said Holmes.
+        return _grammar_cost(earlier, before, kind, after)
 
-    return [0.0, *map(cost, range(1, len(words))), 0.0]
+    def stub(index: int) -> float:
+        nearby = (cost for n, cost in _STUBS if any(marks[max(0, index - 1 - n) : index + n]))
+        return 0.0 if marks[index - 1] else next(nearby, 0.0)
+
+    inner = [(cost(index), stub(index)) for index in range(1, len(words))]
+    return BreakCosts(
+        line=[0.0, *(cost + _STUB_SHARE_IN_LINES * stub for cost, stub in inner), 0.0],
+        cue=[0.0, *(cost + stub for cost, stub in inner), 0.0],
+    )
 
 
 def _written_mark(word: TimedWord) -> str:
@@ -105,8 +140,16 @@ def _is_inside_name(left: str, right: str) -> bool:
 
 
 def _grammar_cost(earlier: str, before: str, kind: str, after: str) -> float:
-    if before in ("modal", "auxiliary") and kind in ("auxiliary", "verb", "gerund"):
+    if before in ("modal", "auxiliary") and kind in _AFTER_AUXILIARY:
         return Cost.STRANDED
+    if before == "closer":
+        return Cost.CLAUSE
+    if (before, kind) == ("number", "particle") or (earlier, before, kind) == _INSIDE_DATE:
+        return Cost.STRANDED
+    if before == "noun" and kind == "adjective":
+        return Cost.INSIDE_PHRASE
+    if before == "auxiliary" and kind == "determiner":
+        return Cost.UNKNOWN  # It is a main verb here.
     if before in _LEANING:
         return _LEANING[before]
     if before in ("adjective", "number") and kind in _MODIFIED:
@@ -126,6 +169,6 @@ def _grammar_cost(earlier: str, before: str, kind: str, after: str) -> float:
         return Cost.COMPLEMENT
     if kind == "determiner" and before == "noun":
         return Cost.PHRASE
-    if kind == "verb" and before == "adverb":
+    if before == "adverb" and (kind == "verb" or earlier in ("modal", "auxiliary", "subject")):
         return Cost.INSIDE_PHRASE
     return _OPENING.get(kind, Cost.UNKNOWN)

@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-from piperprep.captions.layout import Layout, Lines
+from piperprep.captions.asides import with_opening_dashes
+from piperprep.captions.layout import SHORTEST_CUE, Layout, Lines
 from piperprep.captions.style import CueStyle
 from piperprep.errors import SettingError
 from piperprep.speech.timed import TimedSegment, TimedWord, Transcript
 
-_SHORTEST_CUE = 5 / 6
 _READING_SPEED = 20
 """Characters a second."""
 _BLINK = 0.2
 """A gap between cues shorter than this is seen as flicker."""
 _TICK = 0.02
 """The least time that still has a length in every format: ASS counts hundredths."""
+_CLOSING_QUOTES = tuple("\"'”’»」』")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ def cut_cues(transcript: Transcript, style: CueStyle) -> Iterator[Cue]:
 def _out_time(words: Sequence[TimedWord], limit: float, style: CueStyle) -> float:
     """A cue stays up into the pause after it, if it is hard to read in time or would flicker."""
     start, heard = words[0].start, words[-1].end
-    reading = max(_SHORTEST_CUE, sum(len(word.shown) for word in words) / _READING_SPEED)
+    reading = max(SHORTEST_CUE, sum(len(word.shown) for word in words) / _READING_SPEED)
     wanted = max(heard, start + reading)
     if limit - wanted < _BLINK:
         wanted = limit
@@ -91,11 +92,17 @@ def sentences(segments: Iterable[TimedSegment]) -> Iterator[tuple[list[TimedWord
 def _joined(
     found: Iterable[tuple[list[TimedWord], str]], language: str, style: CueStyle
 ) -> Iterator[list[TimedWord]]:
-    """Join a sentence that would only flash by to a neighbour in its paragraph."""
+    """Join a sentence that would only flash by to a neighbour in its paragraph, best the next."""
+
+    def fits(words: Sequence[TimedWord]) -> bool:
+        return Layout(words, language, style).fits_one_cue()
+
     held: list[TimedWord] = []
-    for words, break_ in found:
-        has_fragment = held and (_is_fragment(held) or _is_fragment(words))
-        if has_fragment and Layout(held + words, language, style).fits_one_cue():
+    dashed = ((with_opening_dashes(words, language), break_) for words, break_ in found)
+    for (words, break_), (following, _) in pairwise(chain(dashed, [([], "")])):
+        may_lead = break_ == "sentence" and not words[-1].text.endswith(_CLOSING_QUOTES)
+        trails = held and _is_fragment(words) and not (may_lead and fits(words + following))
+        if held and (trails or _is_fragment(held)) and fits(held + words):
             held, words = [], held + words
         if held:
             yield held
@@ -108,4 +115,4 @@ def _joined(
 
 
 def _is_fragment(words: Sequence[TimedWord]) -> bool:
-    return len(words) == 1 or (len(words) == 2 and words[1].end - words[0].start < _SHORTEST_CUE)
+    return len(words) == 1 or (len(words) == 2 and words[1].end - words[0].start < SHORTEST_CUE)

@@ -7,17 +7,20 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from piperprep.captions.breaks import Cost, break_costs
+from piperprep.captions.breaks import BreakCosts, Cost, break_costs
 from piperprep.captions.style import CueStyle
 from piperprep.speech.timed import TimedWord
 
 Lines = tuple[Sequence[TimedWord], ...]
 
+SHORTEST_CUE = 5 / 6
 # On the scale of breaks.Cost.
-_CUE_COST, _ORPHAN_COST, _SHORT_COST, _IMBALANCE_COST = 2.5, 40.0, 8.0, 2.0
+_CUE_COST, _ORPHAN_COST, _SHORT_COST, _IMBALANCE_COST = 2.5, 50.0, 8.0, 2.0
 _LINE_BREAK_SHARE = 0.55
 """A line break matters less than a cue break."""
-_POOR_WRAP = _LINE_BREAK_SHARE * (Cost.UNKNOWN + Cost.INSIDE_PHRASE) / 2
+_STUB_SHARE, _STUB_COST = 0.25, 4.0
+"""A line of so small a share of the length looks lost, unless it is a clause of its own."""
+_POOR_WRAP = (Cost.UNKNOWN + Cost.INSIDE_PHRASE) / 2
 """A sentence that would fit one cue may take two rather than be wrapped so badly."""
 _TRIES = 12
 """Only so many of the best places to start a cue are tried, which bounds the time for each word."""
@@ -46,14 +49,15 @@ class Layout:
             self._starts.append(self._ends[-1] + len(word.shown) - width)
 
     @cached_property
-    def _costs(self) -> list[float]:
+    def _costs(self) -> BreakCosts:
         return break_costs(self._words, self._language)
 
     def fits_one_cue(self) -> bool:
         count = len(self._words)
         if not self._may_share_cue(0, count):
             return False
-        return self._wrap(0, count, self._style.lines).cost < _POOR_WRAP
+        borders = self._wrap(0, count, self._style.lines).borders
+        return bool(borders) and all(self._costs.line[cut] < _POOR_WRAP for cut in borders[1:-1])
 
     def cues(self) -> list[Lines]:
         end = len(self._words)
@@ -65,7 +69,7 @@ class Layout:
             while first < last - 1 and not self._may_share_cue(first, last):
                 first += 1
             best.append(self._best_cue(first, last, openings))
-            openings.append(best[last].cost + self._costs[last] + _CUE_COST)
+            openings.append(best[last].cost + self._costs.cue[last] + _CUE_COST)
             self._wraps.clear()
         cues = []
         while end:
@@ -85,6 +89,8 @@ class Layout:
             for start in range(short, end):
                 width = self._ends[end] - self._starts[start]
                 costs[start - first] += _SHORT_COST * (1 - width / half_line)
+                if self._words[end - 1].end - self._words[start].start < SHORTEST_CUE:
+                    costs[start - first] += _SHORT_COST
         found = _NO_FIT
         for tried, (cost, start) in enumerate(sorted(zip(costs, range(first, end), strict=True))):
             if cost >= found.cost or (tried >= _TRIES and found.borders):
@@ -120,13 +126,20 @@ class Layout:
             bisect_right(self._ends, latest, start + 1, end),
         ):
             if (rest := self._wrap(cut, end, lines - 1)).borders:
-                imbalance = abs(self._ends[cut] - self._starts[start] - even) / self._length
-                cost = rest.cost + _LINE_BREAK_SHARE * self._costs[cut]
+                top = self._ends[cut] - self._starts[start]
+                imbalance = abs(top - even) / self._length
+                cost = rest.cost + _LINE_BREAK_SHARE * self._costs.line[cut]
                 cost += _IMBALANCE_COST * (imbalance + 6 * imbalance**2)
+                cost += _STUB_COST * self._leaves_stub(cut, top, width - top - 1)
                 if cost < best.cost:
                     best = _Wrap(cost, (start, *rest.borders))
         self._wraps[start, end, lines] = best
         return best
+
+    def _leaves_stub(self, cut: int, top: int, bottom: int) -> bool:
+        follows_mark = not self._words[cut - 1].text[-1].isalnum()
+        shortest = top if follows_mark else min(top, bottom)
+        return shortest <= _STUB_SHARE * self._length and self._costs.line[cut] > Cost.STOP
 
     def _lines(self, wrap: _Wrap) -> Lines:
         return tuple(self._words[start:end] for start, end in pairwise(wrap.borders))

@@ -7,7 +7,7 @@ from functools import cache
 from piperprep.text.language import table, word_list
 
 _MARKS = "\"'“”‘’„«»‹›()[]{}.,;:!?¿¡…—–-，。、；：？！（）《》「」『』【】"
-_SHORTEST_STEM = 3
+_SHORTEST_STEM, _LONGEST_ENDING = 3, 5
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class _Lexicon:
             return known
         if word[:1].isdigit():
             return "number"
-        for length in range(min(4, len(word) - _SHORTEST_STEM), 1, -1):
+        for length in range(min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM), 1, -1):
             if known := self.endings.get(word[-length:]):
                 return "adjective" if "-" in word and known in ("verb", "gerund") else known
         return "noun"
@@ -59,7 +59,8 @@ def word_classes(words: Sequence[str], language: str) -> list[str]:
             elif before != "verb":
                 kinds[index] = "subject"
         elif kind == "pointer":
-            kinds[index] = "determiner" if opens_phrase else "object"
+            leans = opens_phrase or after in ("determiner", "pointer")
+            kinds[index] = "determiner" if leans else "object"
         elif kind in ("verb", "gerund") and before in ("determiner", "adjective", "intensifier"):
             kinds[index] = "adjective" if opens_phrase or after == "coordinator" else "noun"
         elif kind == "noun" and before in ("subject", "modal"):

@@ -34,6 +34,41 @@ def test_a_fragment_joins_a_neighbour_in_its_paragraph(texts):
     assert texts("Yes. I saw him there.\n\nNo.") == ["Yes. I saw him there.", "No."]
 
 
+@pytest.mark.parametrize(
+    ("text", "cues"),
+    [
+        (
+            "The boat had left at noon. Look! There it goes again.",
+            ["The boat had left at noon.", "Look! There it goes again."],
+        ),
+        (
+            '"The boat left at noon. Look!" He saw it go.',
+            ['"The boat left at noon. Look!"', "He saw it go."],
+        ),
+    ],
+)
+def test_a_fragment_leads_the_next_sentence_unless_it_closes_a_quotation(texts, text, cues):
+    assert texts(text) == cues
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Well, we shall have to row across the bay.",
+        "Then there came a long and dreadful silence.",
+        "Ships which sailed before the autumn gales, came home.",
+    ],
+)
+def test_no_word_has_the_top_line_to_itself(texts, text):
+    assert " " in texts(text, line_length=40)[0].splitlines()[0]
+
+
+def test_no_cue_inside_a_sentence_flashes_by(timed):
+    text = "I tell you that I would trade all of the ships in my fleet to see that harbour again."
+    cues = cut_cues(timed(text, pace=0.22), CueStyle(line_length=40))
+    assert min(cue.end - cue.start for cue in cues) > 0.83
+
+
 def test_long_sentences_break_at_natural_points(texts):
     text = (
         "When the last of the guests had gone home, the cook sat down by the kitchen fire "
@@ -54,6 +89,9 @@ def test_long_sentences_break_at_natural_points(texts):
         ("Nobody on the island would have believed it of him.", "would have believed"),
         ("She finally took the letter out of her pocket and read it.", "out of her pocket"),
         ("At the top of the hill stood a tall, crooked tower with one door.", "tall, crooked"),
+        ("The men on the quay could not at first believe their eyes.", "could not"),
+        ("The storm had broken all the windows of the old chapel.", "all the windows"),
+        ('"I have seen that boat before," said Martha, walking down the quay.', "said Martha"),
     ],
 )
 def test_close_words_stay_on_one_line(texts, text, unit, length):
@@ -72,6 +110,31 @@ def test_spanish_lines_do_not_end_in_articles_or_prepositions(texts):
     text = "El farero subió por la escalera de la torre con una lámpara en la mano y un libro."
     lines = "\n".join(texts(text, "es-ES", line_length=30)).splitlines()
     assert not {line.split()[-1] for line in lines} & {"por", "la", "de", "con", "una", "en", "y"}
+
+
+@pytest.mark.parametrize("dash", ["--", "—", " —"])
+def test_the_dash_that_opens_a_spanish_aside_goes_with_it(texts, dash):
+    close = dash.strip()
+    text = f"{close}La barca sale temprano{dash}dijo la mujer del farero{close} y vuelve de noche."
+    assert "\n".join(texts(text, "es-ES", line_length=28)).splitlines() == [
+        f"{close}La barca sale temprano",
+        f"{close}dijo la mujer del farero{close}",
+        "y vuelve de noche.",
+    ]
+
+
+@pytest.mark.parametrize("length", [26, 32, 38])
+@pytest.mark.parametrize(
+    ("lang", "text", "unit"),
+    [
+        ("es", "Las barcas de los pescadores habían quedado en la arena.", "habían quedado"),
+        ("es", "Subió por una escalera peligrosa y llamó con toda la fuerza.", "toda la fuerza"),
+        ("es", "Miraban una torre misteriosa desde el puerto.", "torre misteriosa"),
+        ("zh", "根据港口管理处2031年4月18日公布的通知，渡船停开。", "2031年4月18日"),
+    ],
+)
+def test_close_words_stay_on_one_line_in_other_languages(texts, lang, text, unit, length):
+    assert unit in "\n".join(texts(text, lang, line_length=length // (2 if lang == "zh" else 1)))
 
 
 def test_chinese_has_short_lines_and_no_added_spaces(texts):
