@@ -9,7 +9,8 @@ import numpy as np
 from piperprep.audio.encoded import Encoding, decoded
 
 _RATE = 44_100
-ACX_MP3 = Encoding("mp3", "libmp3lame", 192_000, (_RATE,))
+# At this bit rate LAME's noise shaping gains nothing on speech, and without it takes half the time.
+ACX_MP3 = Encoding("mp3", "libmp3lame", 192_000, (_RATE,), {"compression_level": "7"})
 
 _LIMITS = {
     "rms": (-23, -18),
