@@ -1,6 +1,6 @@
 """Run piper, loudness-tts, sherpa-onnx and piperprep in turn, as whole processes, on one text.
 
-Needs the `bench` extra, and Linux or macOS. Example: python scripts/benchmark.py book.txt
+Needs the `bench` extra, and Linux or macOS. Example: python -m scripts.benchmark book.txt
 """
 
 import argparse

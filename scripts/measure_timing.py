@@ -1,6 +1,6 @@
 """Measure word times against pocketsphinx's forced alignment of the same audio.
 
-Example: python scripts/measure_timing.py book.txt --sentences 150
+Example: python -m scripts.measure_timing book.txt --sentences 150
 """
 
 import argparse
