@@ -156,7 +156,8 @@ def _unit(unit: Unit, is_one: bool, locale: Locale) -> str:
 def _rate(per: str, place: Place) -> Said:
     if per in place.locale.table("units"):
         return f"per {_unit(Unit(per), True, place.locale)}"
-    return f"per {per}" if per in place.locale.cues("per") else None
+    is_priced_thing = per.islower() and place.follows(r"(?:\p{Sc}[\d.,]+[kKmM]?|\d\p{Sc})")
+    return f"per {per}" if is_priced_thing or per in place.locale.cues("per") else None
 
 
 def _height(height: tuple[Number, Number], place: Place) -> Said:
