@@ -23,6 +23,7 @@ from piperprep.documents.traced import Traced, concatenate, standing_for
 
 _NOTE_MARK = re.compile(r"\s*(?:(?P<bare>\d{1,3}|[a-z])|[\[(]\w{1,3}[\])]|[*†‡↩↑\ufe0e]{1,3})\s*")
 _TYPED_BULLET = re.compile(rf"[{BULLETS}]\s*(?=\S)")
+_SPACED_WORD = re.compile(r"(?![\u2e80-\u9fff])\w")
 _CODE_SYMBOL = re.compile(r"[{}=<>$\\|#]|\w[(_/]\w|\(\)|[;)];|\s--?[a-z]")
 # An element that claims to be one of these but holds more text is mislabelled or left open.
 _LONGEST: dict[Reason | None, int] = {"page-number": 24, "footnote-mark": 24, "contents": 300}
@@ -65,6 +66,7 @@ class Flow:
         self._unread = 0
         self._heading: tuple[int, int] | None = None
         self._initial = ""
+        self._follows_picture = False
 
     def open(
         self,
@@ -87,6 +89,8 @@ class Flow:
             self._pieces.append(_Piece(None, None))
         elif tag == "img" and len(alt := attributes.get("alt", "")) == 1 and alt.isupper():
             self._initial = alt
+        elif tag == "img" and len(alt) != 1:
+            self._follows_picture = True
         elif tag not in EMPTY:
             self._push(tag, attributes, reason)
 
@@ -103,7 +107,9 @@ class Flow:
         if self._initial and content.text[0].islower():
             # A drop cap that is a picture.
             content = concatenate([standing_for(self._initial, *content.span(0, 1)), content])
-        self._initial = ""
+        elif self._follows_picture and _SPACED_WORD.match(content.text):
+            content = concatenate([standing_for(" ", *[content.starts[0]] * 2), content])
+        self._initial, self._follows_picture = "", False
         done = 0
         for line_end in LINE_END.finditer(content.text) if self._open["pre"] else ():
             self._pieces += [

@@ -11,6 +11,7 @@ from piperprep.errors import InputError
     [
         ("<ul><li><p>Once.</p></li></ul><blockquote><p>Twice.</p></blockquote>", "Once.|Twice."),
         ("<div>Bare <img src='x' alt='A map'/> text<p>in</p>after</div>", "Bare text|in|after"),
+        ("before<img src='x'/>after, h<img alt='ā'/>t<img src='x'/>.", "before after, ht."),
         ("<head><title>T</title><style>p{}</style><script>a<b</script><body>Hi", "Hi"),
         ("<p><span>T</span>he <i>e</i>nd</p>", "The end"),
         ("<p><img alt='T' src='t.png'>he end</p>", "The end"),

@@ -138,7 +138,7 @@ def test_pls_takes_the_preferred_reading_for_every_grapheme(save):
     ],
     ids=lambda value: value[:20],
 )
-def test_f28_a_mistake_is_told_with_its_line(save, lines, cause):
+def test_a_mistake_is_told_with_its_line(save, lines, cause):
     name = save(f'# Mine\r\n[words]\r\na = """two\r\nlines"""\r\n{lines}')
     line = 6 if lines.startswith("[patterns]") else 5
     with pytest.raises(InputError) as raised:

@@ -42,7 +42,7 @@ def sounds(text, lexicon, lang="en-US", espeak="en-us"):
         ([{"a": "first"}, {"a": "later"}], "Say a.", "Say later."),
     ],
 )
-def test_f28_entries(lexicon, text, spoken):
+def test_entries(lexicon, text, spoken):
     assert prepare(text, lexicon=lexicon).spoken == spoken
 
 
@@ -104,7 +104,7 @@ def test_thousands_of_entries():
     assert prepare("Go w4321 x.", lexicon=lexicon).spoken == "Go say one."
 
 
-def test_f29_rules_can_be_switched_off():
+def test_rules_can_be_switched_off():
     text, lexicon = "Henry VIII paid $5 for nginx.", {"nginx": "engine ex"}
     assert prepare(text, skip_rules="Roman").spoken == "Henry VIII paid five dollars for nginx."
     assert prepare(text, lexicon=lexicon, raw=True).spoken == "Henry VIII paid $5 for engine ex."
