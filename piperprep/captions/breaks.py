@@ -20,8 +20,8 @@ class Cost:
     COMPLEMENT = 7.0
     UNKNOWN = 10.0
     INSIDE_PHRASE = 18.0
-    STRANDED = 28.0
-    TIED = 38.0
+    STRANDED = 32.0
+    TIED = 46.0
 
 
 # These lean on the word after them.
@@ -145,7 +145,7 @@ def _grammar_cost(earlier: str, before: str, kind: str, after: str) -> float:
     if before == "closer":
         return Cost.CLAUSE
     if (before, kind) == ("number", "particle") or (earlier, before, kind) == _INSIDE_DATE:
-        return Cost.STRANDED
+        return Cost.TIED
     if before == "noun" and kind == "adjective":
         return Cost.INSIDE_PHRASE
     if before == "auxiliary" and kind == "determiner":

@@ -15,7 +15,7 @@ Lines = tuple[Sequence[TimedWord], ...]
 
 SHORTEST_CUE = 5 / 6
 # On the scale of breaks.Cost.
-_CUE_COST, _ORPHAN_COST, _SHORT_COST, _IMBALANCE_COST = 2.5, 50.0, 8.0, 2.0
+_CUE_COST, _ORPHAN_COST, _SHORT_COST, _IMBALANCE_COST = 2.5, 60.0, 8.0, 2.0
 _LINE_BREAK_SHARE = 0.55
 """A line break matters less than a cue break."""
 _STUB_SHARE, _STUB_COST = 0.25, 4.0
