@@ -1,7 +1,8 @@
 """Read text aloud with Piper voices, and know when every written word is spoken."""
 
+import os
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from piperprep.captions.saving import save_captions as save_captions
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
     from piperprep.text.lexicon.reading import read_lexicon as read_lexicon
     from piperprep.text.preparing import Script as Script
     from piperprep.text.preparing import prepare as prepare
+
+# ONNX Runtime reports on its use over the network, unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Names load on first use, so that preparing text never imports ONNX Runtime.
 _MODULES = {
@@ -71,7 +75,13 @@ _MODULES = {
 __all__ = list(_MODULES)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'piperprep' has no attribute {name!r}")
-    return getattr(import_module(f"piperprep.{_MODULES[name]}"), name)
+def __dir__() -> list[str]:
+    return [*globals(), *_MODULES]
+
+
+if not TYPE_CHECKING:  # Or a type checker would accept any misspelled name.
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'piperprep' has no attribute {name!r}")
+        return getattr(import_module(f"piperprep.{_MODULES[name]}"), name)
