@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -126,6 +127,9 @@ class Voice:
     """A Piper voice, ready to speak. Any number of threads may use one at once."""
 
     def __init__(self, files: VoiceFiles, *, device: str = "cpu", progress: bool = False) -> None:
+        self._load_again = partial(
+            Voice, replace(files, model=files.model.absolute()), device=device
+        )
         self.config = files.config
         self.name, self.language = self.config.name, self.config.language
         self.sample_rate = self.config.sample_rate
@@ -133,6 +137,10 @@ class Voice:
         self._guests = Guests(
             lambda guest: (Model(guest, device=device, progress=progress), None), progress=progress
         )
+
+    def __reduce__(self) -> tuple[Callable[[], Voice], tuple[()]]:
+        """Another process that is sent a voice loads it from its files."""
+        return self._load_again, ()
 
     def speak(self, text: Text, **options: Unpack[Options]) -> Speech:
         script, synthesiser = self._set_up(text, options)

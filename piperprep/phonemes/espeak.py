@@ -1,5 +1,7 @@
 """espeak-ng, as piper-tts ships it."""
 
+import os
+import sys
 import threading
 import unicodedata
 from functools import cache
@@ -11,8 +13,13 @@ from types import ModuleType
 from piperprep.errors import VoiceError
 from piperprep.patterns import compiled
 
-# espeak-ng has one state for the whole process.
-_LOCK = threading.Lock()
+# espeak-ng has one state for the whole process, and so have Piper's other front ends.
+LOCK = threading.RLock()
+if sys.platform != "win32":
+    # A child that began while another thread held it would wait for ever.
+    os.register_at_fork(
+        before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release
+    )
 _LANGUAGE_FLAG = compiled(r"\([^)]+\)")
 # espeak-ng reports only ASCII marks as terminators, and only before a space.
 _MARKS = str.maketrans(
@@ -40,7 +47,7 @@ def _bridge() -> ModuleType:
 def clauses(text: str, voice: str) -> list[tuple[str, str]]:
     """Return each clause's IPA, decomposed as voices take it, and the mark that ends it."""
     text = _ELLIPSIS.sub(", ", text.translate(_MARKS))
-    with _LOCK:
+    with LOCK:
         try:
             # Set on every call: the caller's program may be using Piper too.
             _bridge().set_voice(voice)

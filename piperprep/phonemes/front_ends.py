@@ -1,6 +1,5 @@
 """Text to symbols, for each `phoneme_type` that has phonemes."""
 
-import threading
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -20,7 +19,6 @@ _PIPER_FRONT_ENDS = {
     "japanese": ("phonemize_japanese", "JapanesePhonemizer", "ja"),
     "thai": ("phonemize_thai", "ThaiPhonemizer", "th"),
 }
-_LOCK = threading.Lock()
 # espeak-ng would sound the t of "quatre-vingt-deux", as it rightly does that of "vingt-deux".
 _SILENT_T = compiled(r"(?i)(?<=quatre-vin)gt-(?=\p{L})")
 
@@ -36,7 +34,7 @@ def to_symbols(text: str, phoneme_type: str, espeak_voice: str) -> list[str]:
         return list(" ".join(ipa + mark for ipa, mark in espeak.clauses(text, espeak_voice) if ipa))
     if phoneme_type == "pinyin":
         text = mandarin.for_pinyin(text)
-    with _LOCK:
+    with espeak.LOCK:
         return [symbol for sentence in _piper_front_end(phoneme_type)(text) for symbol in sentence]
 
 
