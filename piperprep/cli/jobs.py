@@ -16,6 +16,7 @@ import click
 
 from piperprep.cli import options
 from piperprep.cli.inputs import take_reading, warn
+from piperprep.files import writing
 
 if TYPE_CHECKING:
     from piperprep.jobs.progress import OnProgress, Progress
@@ -84,7 +85,8 @@ def run_job(
 
 
 def print_line(event: str, **facts: Any) -> None:
-    click.echo(json.dumps({"event": event, **facts}, default=str))
+    with writing("standard output"):
+        click.echo(json.dumps({"event": event, **facts}, default=str))
 
 
 def _result_line(result: Result) -> None:

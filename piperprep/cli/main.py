@@ -43,6 +43,9 @@ def run() -> None:
     gc.set_threshold(100_000)
     # A thread that comes back from the voice should not wait 5 ms for one that is in Python.
     sys.setswitchinterval(0.0005)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # A service may start us with one closed.
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
@@ -55,14 +58,21 @@ def run() -> None:
         _fail(error.format_message(), error.exit_code)
     except PiperprepError as error:
         _fail(str(error), _WRONG_CALL if isinstance(error, SettingError) else _FAILED)
+    except MemoryError:
+        _fail("out of memory; fewer --jobs take less", _FAILED)
+    except BrokenPipeError:
+        _fail("", _FAILED)  # The reader has had enough, which needs no word.
     except OSError as error:
-        # Python would try the failed write again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _fail(f"{error.filename or 'standard output'}: {error.strerror}", _FAILED)
     gc.freeze()  # Spares the collections on the way out.
     sys.exit(status)
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    click.echo(f"piperprep: {' '.join(message.splitlines())}", err=True)
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try the failed write again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if message:
+        click.echo(f"piperprep: {' '.join(message.splitlines())}", err=True)
     sys.exit(status)

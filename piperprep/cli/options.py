@@ -26,6 +26,16 @@ def _number(name: str, description: str) -> Callable[[Command], Command]:
     return click.option(name, type=float, metavar="NUMBER", help=description)
 
 
+def complete_voice(_context: click.Context, _option: click.Parameter, typed: str) -> list[Any]:
+    """Offer the names that are known offline, or else let the shell offer files."""
+    from click.shell_completion import CompletionItem
+
+    from piperprep.voices.store import known_names
+
+    names = sorted(name for name in known_names() if name.lower().startswith(typed.lower()))
+    return names or [CompletionItem(typed, type="file")]
+
+
 one_input = _together(
     click.argument(
         "path",
@@ -41,6 +51,7 @@ reading = _together(
         "-v",
         "--voice",
         metavar="NAME",
+        shell_complete=complete_voice,
         help="A catalogue name or an .onnx file.  [default: the language's]",
     ),
     click.option(

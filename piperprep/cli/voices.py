@@ -2,6 +2,8 @@
 
 import click
 
+from piperprep.cli.options import complete_voice
+
 
 @click.group(invoke_without_command=True)
 @click.pass_context
@@ -45,7 +47,7 @@ def list_voices(lang: str | None) -> None:
 
 
 @voices.command()
-@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.argument("names", metavar="NAME...", nargs=-1, required=True, shell_complete=complete_voice)
 def download(names: tuple[str, ...]) -> None:
     """Download voices for use offline, or repair damaged ones.
 
@@ -60,7 +62,7 @@ def download(names: tuple[str, ...]) -> None:
 
 
 @voices.command()
-@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.argument("names", metavar="NAME...", nargs=-1, required=True, shell_complete=complete_voice)
 def remove(names: tuple[str, ...]) -> None:
     """Delete downloaded voices and their compiled graphs.
 

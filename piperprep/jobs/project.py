@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from piperprep.captions.style import CueStyle
-from piperprep.errors import SettingError
+from piperprep.errors import InputError, SettingError
 from piperprep.jobs.reading import Reading
 
 if TYPE_CHECKING:
@@ -51,7 +51,11 @@ def read_project(path: Path | str | None = None, *, command: str = "speak") -> P
 
 def find_settings() -> Path | None:
     """Look in the current folder, and then in each above it."""
-    for steps in range(len(Path.cwd().parts)):
+    try:
+        depth = len(Path.cwd().parts)
+    except FileNotFoundError:
+        raise InputError("the current folder no longer exists") from None
+    for steps in range(depth):
         path = Path(*[os.pardir] * steps, NAME)
         # Path.is_file would raise in a folder that may not be entered.
         if os.path.isfile(path):  # noqa: PTH113

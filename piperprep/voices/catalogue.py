@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import quote, urlsplit
 
 from piperprep.errors import PiperprepError, VoiceError
-from piperprep.files import atomic, home
+from piperprep.files import atomic, atomic_together, home, writing
 from piperprep.voices.config import config_path
 from piperprep.voices.names import language_tag
 
@@ -55,9 +55,10 @@ def saved_catalogue() -> list[Entry]:
 
 def download(entry: Entry, model: Path, *, progress: bool) -> None:
     """Download a voice's two files. The model comes last, as its presence means "installed"."""
-    with atomic(model) as new_model, atomic(config_path(model)) as new_config:
-        _fetch_verified(entry.config, new_config, None)
-        _fetch_verified(entry.model, new_model, f"Downloading {entry.name}" if progress else None)
+    config = config_path(model)
+    with writing(model), atomic_together([config, model]) as new:
+        _fetch_verified(entry.config, new[config], None)
+        _fetch_verified(entry.model, new[model], f"Downloading {entry.name}" if progress else None)
 
 
 def is_intact(entry: Entry, model: Path) -> bool:
@@ -106,6 +107,11 @@ def _fetch(path: str, target: Path, label: str | None = None, size: int = 1) -> 
         assert error.response is not None
         status = error.response.status_code
         raise VoiceError(f"{address}: cannot download: the server answered {status}") from error
+    except requests.exceptions.ChunkedEncodingError as error:
+        raise VoiceError(f"{address}: the download was cut short; try again") from error
+    except requests.exceptions.SSLError as error:
+        cause = "the server's certificate is not trusted; behind a proxy, set REQUESTS_CA_BUNDLE"
+        raise VoiceError(f"{address}: cannot download: {cause}") from error
     except requests.RequestException as error:
         host = urlsplit(address).netloc
         raise VoiceError(f"no connection to {host}; check the network and try again") from error

@@ -20,6 +20,7 @@ __all__ = [
     "espeak_voice_for",
     "find_voice",
     "installed_voices",
+    "known_names",
     "local_model",
     "remove_voice",
 ]
@@ -50,7 +51,7 @@ def describe_voice(name_or_path: str | Path) -> tuple[str, Alphabet]:
             return language, Alphabet(default.espeak)
     named = language_of_name(name)
     if not named or not default_for(named):
-        raise _unknown(name, catalogue.saved_catalogue())
+        raise _unknown(name)
     return named, Alphabet(espeak_voice_for(named))
 
 
@@ -68,6 +69,12 @@ def installed_voices() -> dict[str, Path]:
     return _models_in(_downloads()) | _models_in(CHECKOUT_MODELS)
 
 
+def known_names() -> set[str]:
+    """Return every name that is known without the network."""
+    pinned = (default.voice for default in defaults().values())
+    return {*installed_voices(), *pinned, *(entry.name for entry in catalogue.saved_catalogue())}
+
+
 def download_voice(name: str, *, progress: bool = False) -> Path:
     """Download a catalogue voice, unless an intact copy is here, and return its model."""
     from filelock import FileLock
@@ -75,12 +82,12 @@ def download_voice(name: str, *, progress: bool = False) -> Path:
     try:
         entries = catalogue.fetch_catalogue()
     except VoiceError as error:
-        known = _known_names(catalogue.saved_catalogue())
+        known = known_names()
         hint = "" if _fold(name) in map(_fold, known) else suggestion(name, known)
         raise VoiceError(f"cannot download {name}: {error}{hint}") from error
     entry = _entry_named(name, entries)
     if entry is None:
-        raise _unknown(name, entries)
+        raise _unknown(name)
     model = _downloads() / f"{entry.name}.onnx"
     with writing(model), FileLock(home() / "locks" / f"{entry.name}.lock"):
         if not catalogue.is_intact(entry, model):
@@ -136,14 +143,9 @@ def _entry_named(name: str, entries: list[catalogue.Entry]) -> catalogue.Entry |
     return next((e for e in entries if wanted in map(_fold, (e.name, *e.aliases))), None)
 
 
-def _unknown(name: str, entries: list[catalogue.Entry]) -> VoiceError:
-    hint = suggestion(name, _known_names(entries)) or "; see 'piperprep voices list'"
+def _unknown(name: str) -> VoiceError:
+    hint = suggestion(name, known_names()) or "; see 'piperprep voices list'"
     return VoiceError(f"there is no voice named {name!r}{hint}")
-
-
-def _known_names(entries: list[catalogue.Entry]) -> set[str]:
-    pinned = (default.voice for default in defaults().values())
-    return {*installed_voices(), *pinned, *(entry.name for entry in entries)}
 
 
 def _models_in(folder: Path) -> dict[str, Path]:

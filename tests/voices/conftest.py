@@ -69,6 +69,12 @@ def hub(tmp_path, tiny, monkeypatch):
         def log_message(self, *_):
             pass
 
+        def copyfile(self, source, connection):
+            # A file beside it, NAME.cut, makes the connection end halfway.
+            content = source.read()
+            is_cut = Path(f"{source.name}.cut").exists()
+            connection.write(content[: len(content) // 2] if is_cut else content)
+
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=root)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")

@@ -90,6 +90,20 @@ def test_weights_damaged_in_place_do_not_change_the_sound(tiny, home, say):
     assert np.array_equal(say(Model(files), [1, 0, 9, 0, 2], controls)[1], expected)
 
 
+def test_kill_while_compiling_leaves_nothing_that_is_trusted(tiny, home, say):
+    code = (
+        "import os, sys; from piperprep.voices import model, store;"
+        "from piperprep.voices.compiler import build; whole = build.build;"
+        "build.build = lambda *a, **k: (whole(*a, **k), os._exit(9));"
+        "model.Model(store.find_voice(sys.argv[1]))"
+    )
+    assert subprocess.run([sys.executable, "-c", code, tiny()]).returncode == 9
+    (left,) = home.glob("cache/*/fast-1")
+    for file in left.iterdir():
+        file.write_bytes(file.read_bytes()[:10])
+    assert say(Model(find_voice(tiny())), [1, 2, 3], Controls(1, 0.5, 0.5, 0))[1].any()
+
+
 def test_two_processes_compile_once_and_a_third_imports_no_compiler(tiny):
     code = (
         "import sys; from piperprep.voices import model, store;"

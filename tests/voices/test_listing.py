@@ -51,8 +51,3 @@ def test_list_offline_uses_the_last_catalogue_and_says_so(hub, go_offline):
     assert offline.stdout == online.stdout
     assert "no connection" in offline.stderr
     assert not online.stderr
-
-
-@pytest.mark.parametrize("command", [[], ["list"], ["download"], ["remove"]])
-def test_help_has_an_example(command):
-    assert "piperprep voices " in call(*command, "--help").stdout

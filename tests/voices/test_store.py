@@ -94,6 +94,15 @@ def test_download_with_wrong_checksum_leaves_nothing(hub, home):
     assert not list((home / "voices").iterdir())
 
 
+def test_download_that_is_cut_short_leaves_nothing_and_can_be_tried_again(hub, home):
+    (hub / "es_MX-ana-low.onnx.cut").touch()
+    with pytest.raises(VoiceError, match=r"ana-low\.onnx: the download was cut short"):
+        find_voice("es_MX-ana-low")
+    assert not list((home / "voices").iterdir())
+    (hub / "es_MX-ana-low.onnx.cut").unlink()
+    assert Model(find_voice("es_MX-ana-low"))
+
+
 def test_file_that_the_server_lacks(hub):
     (hub / "es_MX-ana-low.onnx").unlink()
     with pytest.raises(VoiceError, match="answered 404"):
