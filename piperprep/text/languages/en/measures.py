@@ -47,6 +47,8 @@ def _measure(measure: Measure, place: Place) -> Said:
         scaled = f"{amount} {locale.table('scales')[symbol][0]}"
         is_count = counts_things(place) and not describes_noun(place)
         if symbol != "m":
+            if len(symbol) == 1 and _is_label(place):
+                return None
             is_scale = is_count or len(symbol) > 1 or measure.amount.decimals
             return scaled if is_scale and (not measure.gap or len(symbol) > 1) else None
         if not measure.gap and not place.is_near("length"):
@@ -58,6 +60,12 @@ def _measure(measure: Measure, place: Place) -> Said:
             return scaled if is_millions else guess(metres, scaled)
     is_known = all(unit.symbol in locale.table("units") for unit in (measure.unit, *measure.per))
     return _say(measure, place) if is_known and _is_unit(measure, place) else None
+
+
+def _is_label(place: Place) -> bool:
+    """In "Room 4B faces north" nothing is counted, though in "we seat 4K fans" something is."""
+    is_name = bool(place.follows(r"\b\p{Lu}\p{L}+\.? #?"))
+    return is_name and any(map(place.is_labelled, ("label", "numbered", "place")))
 
 
 def _is_unit(measure: Measure, place: Place) -> bool:

@@ -21,6 +21,8 @@ def describes_noun(place: Place) -> bool:
         return True
     if (held := place.precedes(r"\) (\p{Ll}+)")) and held[1].removesuffix("s") in cues("container"):
         return bool(place.follows(r"\("))  # "1 (14 oz) can"
+    if noun in cues("container") and place.follows(r"\b[Aa]n? "):
+        return True  # In "a 12 oz can" there is no verb.
     if not noun or noun in cues("function") or noun in cues("after_amount"):
         return False
     if noun.endswith("ly") and noun not in cues("adjective"):
