@@ -101,7 +101,7 @@ class Inputs:
                     timed.append(said | {"start": start, "end": now})
                 segments.append(json.dumps({"break": segment.break_, "words": timed}))
             listed = ",\n".join(segments)
-            path.write_text(f'{{"format": 1, "language": "en-US", "segments": [\n{listed}]}}')
+            path.write_text(f'{{"format": 1, "language": "en-US", "segments": [\n{listed}\n]}}')
         return path
 
     def files(self, words: int) -> Path:
@@ -205,7 +205,7 @@ def make_inputs(text: Path, model: Path, name: str) -> list[Path]:
 def by_command(feature: Feature, paths: Sequence[Path]) -> str:
     if not feature.command:
         return " | | | "
-    commands = [[feature.command[0], path, *feature.command[1:]] for path in paths]
+    commands = [[feature.command[0], str(path), *feature.command[1:]] for path in paths]
     for command in commands * feature.is_repeat:
         run(*command)
     results = [run(*command) for command in commands]

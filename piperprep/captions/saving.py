@@ -7,7 +7,7 @@ from pathlib import Path
 
 from piperprep.captions.formats import FORMATS, format_of
 from piperprep.captions.style import CueStyle
-from piperprep.captions.word_file_reader import read_word_file
+from piperprep.captions.word_file_reader import stream_word_file
 from piperprep.files import atomic_together, check_outputs, writing
 from piperprep.speech.timed import Transcript
 
@@ -42,7 +42,7 @@ def load_transcript(
     if isinstance(words, Transcript):
         transcript, beside = words, []
     else:
-        transcript = read_word_file(words)
+        transcript = stream_word_file(words)
         beside = [Path(words).with_suffix(suffix) for suffix in _AUDIO_SUFFIXES]
     known = [Path(audio)] if audio else [path for path in (transcript.audio, *beside) if path]
     found = next(filter(os.path.exists, known), next(iter(known), None))

@@ -3,6 +3,8 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -16,6 +18,8 @@ from piperprep.text.script import Break
 
 _LARGEST = 500_000_000
 """Bytes: some 500 hours of speech."""
+LARGEST_IN_MEMORY = 2_000_000
+"""Reading a file a line at a time takes longer, which a smaller one is not worth."""
 _LATEST = 10_000 * 3600
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
 _BLANKS = compiled(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp} ]+")
@@ -32,9 +36,43 @@ class _FaultError(Exception):
 def read_word_file(path: Path | str) -> Transcript:
     path = Path(path)
     try:
-        return _transcript(_load(path), path.parent)
+        return _transcript(_load(path), path.parent, _listed)
     except (_FaultError, SettingError) as fault:
         raise InputError(f"{path}: {fault}") from None
+
+
+def stream_word_file(path: Path | str) -> Transcript:
+    """Leave a long file on disk if it has a segment on each line, as those that we write do."""
+    path = Path(path)
+    # Any other file is read whole, which also tells what is wrong with it.
+    with suppress(OSError, ValueError, RecursionError, _FaultError, SettingError):
+        if path.stat().st_size > LARGEST_IN_MEMORY:
+            with path.open(encoding="utf-8-sig") as file:
+                head = json.loads(file.readline(LARGEST_IN_MEMORY) + "]}", parse_float=_number)
+            return _transcript(head, path.parent, lambda _, language: _Lines(path, language))
+    return read_word_file(path)
+
+
+class _Lines:
+    def __init__(self, path: Path, language: str) -> None:
+        self._path, self._language = path, language
+
+    def __iter__(self) -> Iterator[TimedSegment]:
+        return _segments(self._entries(), self._language)
+
+    def _entries(self) -> Iterator[Any]:
+        with self._path.open(encoding="utf-8-sig") as file:
+            if not next(file).rstrip().endswith('"segments": ['):
+                raise _FaultError("the segments do not start on the second line")
+            for line in file:
+                if line.rstrip() == "]}" and not file.read().strip():
+                    return
+                yield json.loads(line.rstrip().removesuffix(","), parse_float=_number)
+        raise _FaultError("it is cut short")
+
+
+def _listed(entries: list[Any], language: str) -> list[TimedSegment]:
+    return list(_segments(entries, language))
 
 
 def _load(path: Path) -> Any:
@@ -64,7 +102,9 @@ def _number(written: str) -> float:
     return int(value) if value.is_integer() else value
 
 
-def _transcript(head: Any, folder: Path) -> Transcript:
+def _transcript(
+    head: Any, folder: Path, read: Callable[[list[Any], str], Iterable[TimedSegment]]
+) -> Transcript:
     if not isinstance(head, dict) or "format" not in head:
         raise _FaultError("not a word file; `piperprep speak --captions json` writes one")
     if _value(head, "format", int) > FORMAT:
@@ -72,8 +112,10 @@ def _transcript(head: Any, folder: Path) -> Transcript:
     if head["format"] < 1:
         raise _FaultError(f"there is no format {head['format']}")
     language = normal_tag(_value(head, "language", str))
-    segments = _segments(_value(head, "segments", list), language)
-    duration = max(segment.end for segment in segments)
+    segments = read(_value(head, "segments", list), language)
+    duration = max((segment.end for segment in segments), default=None)
+    if duration is None:
+        raise _FaultError("it has no words")
     audio = _text(head, "audio", "")
     return Transcript(
         voice=_text(head, "voice", ""),
@@ -88,8 +130,8 @@ def _transcript(head: Any, folder: Path) -> Transcript:
     )
 
 
-def _segments(entries: list[Any], language: str) -> list[TimedSegment]:
-    segments, latest = [], 0.0
+def _segments(entries: Iterable[Any], language: str) -> Iterator[TimedSegment]:
+    latest = 0.0
     is_spaced = language.partition("-")[0] not in _UNSPACED_LANGUAGES
     for number, entry in enumerate(entries, 1):
         words: list[TimedWord] = []
@@ -104,13 +146,10 @@ def _segments(entries: list[Any], language: str) -> list[TimedSegment]:
                 words.append(word)
             listed = None
             if words:
-                segments.append(_segment(entry, tuple(words)))
+                yield _segment(entry, tuple(words))
         except _FaultError as fault:
             place = f"segment {number}" + (f", word {len(words) + 1}" if listed else "")
             raise _FaultError(f"{place}: {fault}") from None
-    if not segments:
-        raise _FaultError("it has no words")
-    return segments
 
 
 def _segment(entry: Any, words: tuple[TimedWord, ...]) -> TimedSegment:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from piperprep import read_word_file, save_captions
+from piperprep.captions import word_file_reader
 from piperprep.errors import InputError
 from piperprep.speech.timed import ChapterStart
 
@@ -51,6 +52,32 @@ def test_files_saved_again_on_windows(saved, stored, ferry, encoding):
     text = json.dumps(json.loads(stored.read_bytes()), indent=4, ensure_ascii=False)
     path = saved(text.replace("\n", "\r\n").encode(encoding))
     assert read_word_file(path).segments == ferry.segments
+
+
+@pytest.mark.parametrize(
+    ("resave", "stays_on_disk"),
+    [
+        (lambda text: text.encode(), True),
+        (lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"), True),
+        (lambda text: text.encode("utf-16"), False),
+        (lambda text: text.encode("cp1252"), False),
+        (lambda text: json.dumps(json.loads(text), indent=2).encode(), False),
+    ],
+)
+def test_a_long_file_stays_on_disk_unless_its_layout_was_changed(
+    saved, stored, ferry, monkeypatch, resave, stays_on_disk
+):
+    monkeypatch.setattr(word_file_reader, "LARGEST_IN_MEMORY", 1000)
+    found = word_file_reader.stream_word_file(saved(resave(stored.read_text("utf-8"))))
+    assert isinstance(found.segments, list) != stays_on_disk
+    assert list(found.segments) == list(found.segments) == ferry.segments
+    assert (found.duration, found.chapters) == (ferry.duration, ferry.chapters)
+
+
+def test_a_long_file_that_is_cut_short_at_a_line_end_is_refused(saved, stored, monkeypatch):
+    monkeypatch.setattr(word_file_reader, "LARGEST_IN_MEMORY", 1000)
+    with pytest.raises(InputError, match="broken JSON"):
+        srt_of(saved(b"".join(stored.read_bytes().splitlines(keepends=True)[:-3])))
 
 
 def test_a_minimal_file_and_unknown_keys(saved):
