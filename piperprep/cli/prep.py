@@ -20,7 +20,7 @@ def prep(path: Path | None, text: str | None, as_json: bool, explain: bool, **ch
 
     \b
     Examples:
-      piperprep prep --text "Dr. Lee paid $5.50."
+      piperprep prep --text 'Dr. Lee paid $5.50.'
       piperprep prep chapter.txt --explain
     """
     from piperprep.voices.store import describe_voice
