@@ -53,7 +53,7 @@ def _mastered(parts: Iterator[Part], gain: float, ceiling: float) -> Generator[P
     noise = np.random.default_rng(0)
     for part in parts:
         # Each part is a whole segment, which starts and ends in silence.
-        louder = part.audio * np.float64(10 ** (gain / 20))
+        louder = part.audio.astype(np.float64) * 10 ** (gain / 20)
         audio = limited(louder, 10 ** (ceiling / 20), round(LEVEL_WINDOW * part.sample_rate))
         audio += _ROOM_TONE * noise.standard_normal(len(audio))
         yield replace(part, audio=audio.astype(np.float32))

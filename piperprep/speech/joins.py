@@ -52,8 +52,8 @@ class Shaper:
         return range(max(start, 0), min(end, len(raw)))
 
     def shape(self, kept: Samples) -> NDArray[np.int16]:
-        gain = np.float64(10 ** ((self.loudness - self.raw_loudness) / 20))
-        audio = limited(kept * gain, CEILING, self.window)
+        gain = 10 ** ((self.loudness - self.raw_loudness) / 20)
+        audio = limited(kept.astype(np.float64) * gain, CEILING, self.window)
         for edge, seconds in ((audio, FADE_IN), (audio[::-1], FADE_OUT)):
             length = min(self._samples(seconds), len(audio))
             edge[:length] *= np.linspace(0, 1, length, endpoint=False)

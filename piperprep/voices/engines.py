@@ -51,7 +51,7 @@ class PlainEngine:
         feeds = stock_inputs(plan.ids, plan.controls)
         feeds[self._layout["frames"]] = plan.frames.astype(np.float32)[None, None]
         for name, channels in self._layout["noise_per_frame"].items():
-            feeds[name] = _noise(plan.seed, _PER_FRAME, plan.frames.sum(), channels).T[None]
+            feeds[name] = _noise(plan.seed, _PER_FRAME, int(plan.frames.sum()), channels).T[None]
         yield run(self._audio, feeds)[0].ravel()
 
 
