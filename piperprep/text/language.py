@@ -48,12 +48,20 @@ def load_language(tag: str) -> Language:
     elif (_FOLDER / code / "wording.tsv").exists():
         language = import_module("piperprep.text.generic").build(tag)
     else:
+        language = Language(known_tag(tag))
+    return language
+
+
+def known_tag(lang: str) -> str:
+    """Return the normal tag of a language that exists, without building its rules."""
+    tag = normal_tag(lang)
+    code = tag.partition("-")[0]
+    if not (_FOLDER / code).is_dir():
         from babel.core import get_global
 
         if code not in get_global("likely_subtags"):
             raise SettingError(f"unknown language {tag!r}: give a code such as en-US, de or pt-BR")
-        language = Language(tag)
-    return language
+    return tag
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from piperprep.documents.toml_file import TomlFile
 from piperprep.errors import LexiconError, SettingError
 from piperprep.patterns import compiled
-from piperprep.text.language import load_language, normal_tag
+from piperprep.text.language import known_tag
 from piperprep.text.lexicon.entries import Case, Entry, Lexicon, folded
 
 FORMAT = 1
@@ -85,7 +85,7 @@ def _is_entry(table: Mapping[str, Any]) -> bool:
 def _language(name: str) -> str:
     try:
         # "Dr.Who" without quotes is a table too.
-        return "" if name.istitle() else load_language(normal_tag(name)).tag
+        return "" if name.istitle() else known_tag(name)
     except SettingError:
         return ""
 
