@@ -1,5 +1,6 @@
 """Read the files of a zip archive, within a limit."""
 
+import textwrap
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -48,7 +49,8 @@ class Archive:
             yield stream
 
     def broken(self, cause: object) -> InputError:
-        return InputError(f"{self.name}: damaged, or not {self._kind} ({cause})")
+        brief = textwrap.shorten(str(cause), 200)
+        return InputError(f"{self.name}: damaged, or not {self._kind} ({brief})")
 
     def _member(self, file: str) -> zipfile.ZipInfo:
         if not (found := self.find(file)):

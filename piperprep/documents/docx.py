@@ -41,7 +41,7 @@ def read_docx(stream: BinaryIO, name: str) -> Document:
     try:
         word = docx.Document(_without_media(archive))
         reader = _Reader(word)
-    except (KeyError, ValueError, AttributeError, OpcError, XMLSyntaxError) as error:
+    except (KeyError, TypeError, ValueError, AttributeError, OpcError, XMLSyntaxError) as error:
         raise archive.broken(re.sub(r"file '<.*?>' ", "it ", str(error))) from None
     reader.read(word.element)
     for margin in _related(word, RELATIONSHIP_TYPE.HEADER, RELATIONSHIP_TYPE.FOOTER):

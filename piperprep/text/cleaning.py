@@ -28,6 +28,8 @@ _COMPATIBILITY_FORM = compiled(
     r"|[\u2f00-\u2fd5]"  # Radicals, which PDF files often hold in place of the character.
     r"|[\uff66-\uff9d][\uff9e\uff9f]?"
 )
+# Some are newer than Python's own tables, so that `int` would refuse them.
+_RARE_DIGIT = compiled(r"[\U00010000-\U0001ffff](?<=\d)")
 _ROMAN_NUMERAL = compiled("[Ⅰ-ⅿ]")
 _UNSPACED = compiled(UNSPACED_LETTER)
 _DECOMPOSED = compiled(r"\P{M}\p{M}{1,30}|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
@@ -65,7 +67,7 @@ def clean(text: Traced) -> Traced:
     """Return the text as captions show it: single spaces, and nothing that is not to be seen."""
     text = text.sub(_SOFT_WRAP, "").sub(_INVISIBLE, "")
     if not text.text.isascii():
-        text = text.sub(_COMPATIBILITY_FORM, _usual_form)
+        text = text.sub(_COMPATIBILITY_FORM, _usual_form).sub(_RARE_DIGIT, _usual_digit)
         # Among Chinese characters, only its own form tells a numeral from letters.
         if not _UNSPACED.search(text.text):
             text = text.sub(_ROMAN_NUMERAL, _usual_form)
@@ -76,6 +78,10 @@ def clean(text: Traced) -> Traced:
 
 def _usual_form(form: regex.Match[str]) -> str:
     return unicodedata.normalize("NFKC", form[0])
+
+
+def _usual_digit(digit: regex.Match[str]) -> str:
+    return next(n for n in "0123456789" if regex.match(rf"\p{{Numeric_Value={n}}}", digit[0]))
 
 
 def plain_forms(written: str) -> str:

@@ -1,6 +1,7 @@
 """Cut a sentence into the segments that are synthesised in one piece."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from piperprep.text.language import word_list
@@ -64,10 +65,14 @@ class _Cutter:
         middle = sizes[start] + size / 2
         places = [i for i in range(start + 1, end) if self._words[i].spoken]
         if places:
-            cut = min(places, key=lambda i: abs(sizes[i] - middle) / size + self._awkwardness(i))
+            cut = min(places, key=lambda i: abs(sizes[i] - middle) / size + self._costs[i])
             yield from self.halve(start, cut, sizes, limit)
             yield cut
             yield from self.halve(cut, end, sizes, limit)
+
+    @cached_property
+    def _costs(self) -> list[float]:
+        return [0.0, *map(self._awkwardness, range(1, len(self._words)))]
 
     def _awkwardness(self, cut: int) -> float:
         """Return the cost of a cut, on a scale where the stretch's ends are 0.5 from its middle."""

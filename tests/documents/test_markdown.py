@@ -79,3 +79,10 @@ def test_ruled_lines_round_text_are_no_header():
 def test_limits(text):
     with pytest.raises(InputError, match=r"a\.md:1: .* the limit"):
         read_markdown(text, "a.md")
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u3000", "\f"])
+def test_other_spaces_than_markdowns_own_move_no_span(space):
+    source = f"{space * 2}One two{space}\n\n{space}\n\nthree"
+    words = [word for segment in prepare(read_markdown(source, "a.md")) for word in segment.words]
+    assert [source[slice(*word.span)] for word in words] == ["One", "two", "three"]

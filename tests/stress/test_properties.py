@@ -21,7 +21,8 @@ LANGUAGES = sorted(
 )
 # Random characters seldom make a form that a rule knows, so these are mixed in.
 PIECES = [
-    *"    \n\n.,,:;!?-–—…/'\"“”()[]<>&%$€£°#@+=*_^|½²Ⅷ①ⅫaAIVXkmhsé中年月点。，😀\u0301\u200d\xad\xa0",
+    *"    \n\n.,,:;!?-–—…/'\"“”()[]<>&%$€£°#@+=*_^|½²Ⅷ①Ⅻ",
+    *"aAIVXkmhsé中年月点。，😀\u0301\u200d\xad\xa0",
     *["0", "1", "2", "05", "12", "31", "100", "000", "1984", "1,000", "3.5", "12:30", "٣", "５"],
     *["Dr.", "St.", "No.", "May", "kg", "km/h", "st", "pm", "www.", ".com", "the", "word", "US"],
 ]

@@ -118,6 +118,7 @@ def test_a_long_stretch_is_not_cut_inside_a_phrase(lang, phrase, before):
         ("en", "See ① and ⑫.", "See one and twelve."),
         ("es", "Felipe Ⅵ y Nguyễn.", "Felipe sexto y Nguyen."),
         ("en", "Đặng ate phở.", "Đang ate pho."),
+        ("en", "Take \U00011bf3.", "Take three."),
         ("vi", "Đặng ăn phở.", "Đặng ăn phở."),
         ("de", "Goethe (* 1749).", "Goethe (geboren siebzehnhundert neun und vierzig)."),
     ],
