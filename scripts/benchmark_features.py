@@ -65,7 +65,9 @@ class Inputs:
 
     @cached_property
     def _paragraphs(self) -> list[str]:
-        return excerpt(self._text, 10 * _TO_READ).split("\n\n")
+        """From the middle on: a title page is said far more slowly than prose."""
+        found = excerpt(self._text, 10 * _TO_READ).split("\n\n")
+        return found[len(found) // 2 :] + found[: len(found) // 2]
 
     def _take(self, words: int) -> list[str]:
         taken = []
