@@ -14,10 +14,20 @@ from piperprep.errors import OutputError, SettingError
 def home() -> Path:
     """Return the folder of downloaded and patched voices."""
     if chosen := os.environ.get("PIPERPREP_HOME"):
-        return Path(chosen).expanduser()
+        return expanded(chosen)
     import platformdirs
 
     return platformdirs.user_data_path("piperprep", appauthor=False)
+
+
+def expanded(path: str) -> Path:
+    """Expand `~`. `Path.expanduser` raises on a name such as `~old.onnx`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def real(path: Path | str) -> Path:
+    """Follow links. Before Python 3.13, `Path.resolve` raises on a loop of them."""
+    return Path(os.path.realpath(path))
 
 
 @contextmanager
@@ -32,12 +42,14 @@ def writing(path: Path | str) -> Iterator[None]:
 
 
 def check_outputs(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Refuse an output that is a folder, or would replace an input."""
+    """Refuse an output that is no ordinary file, or would replace an input."""
     sources = [source for source in inputs if source.exists()]
     for path in paths:
         with writing(path):
             if path.is_dir():
                 raise OutputError(f"{path}: cannot write: it is a folder")
+            if path.exists() and not path.is_file():
+                raise OutputError(f"{path}: cannot write: it is a pipe or a device; use -o -")
             if path.exists() and any(map(path.samefile, sources)):
                 raise SettingError(f"{path}: this output would overwrite the input; use -o")
 

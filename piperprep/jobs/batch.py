@@ -15,6 +15,7 @@ from piperprep.captions.formats import DEFAULT_CAPTIONS, caption_formats
 from piperprep.captions.style import CueStyle
 from piperprep.documents.reading import EXTENSIONS
 from piperprep.errors import InputError
+from piperprep.files import real
 from piperprep.jobs.manifest import NAME, Manifest
 from piperprep.jobs.mirror import find_inputs, name_outputs
 from piperprep.jobs.omissions import left_out
@@ -47,7 +48,7 @@ def record_batch(
         if not places:
             kinds = ", ".join(sorted(EXTENSIONS)) + "; subtitles only if named one by one"
             raise InputError(f"{', '.join(map(str, given))}: no documents to read ({kinds})")
-        ours = {source.resolve() for source in places}
+        ours = set(map(real, places))
         # In any format, since the captions would have the same names.
         reserved = [
             audio.with_suffix(suffixes[0])

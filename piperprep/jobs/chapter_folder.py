@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from piperprep.audio.tags import one_line
-from piperprep.files import atomic
+from piperprep.files import atomic, real
 from piperprep.jobs.contents import Book
 from piperprep.jobs.manifest import Manifest
 from piperprep.jobs.mirror import folded
@@ -39,7 +39,7 @@ def write_playlist(book: Book, files: Iterable[Path], manifest: Manifest) -> Non
 
 def delete_former_chapters(book: Book, files: Sequence[Path], manifest: Manifest) -> None:
     """A player that takes the whole folder would play a renamed or renumbered chapter twice."""
-    own = Path(book.document.name).resolve()
+    own = real(book.document.name)
     current = {folded(file.name) for file in files}
     for source, audio in manifest.audio_by_input():
         is_alike = (audio.parent, audio.suffix) == (files[0].parent, files[0].suffix)

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from piperprep.errors import OutputError
-from piperprep.files import atomic, home, sweep, writing
+from piperprep.files import atomic, home, real, sweep, writing
 
 NAME = "piperprep-manifest.json"
 FORMAT = 1
@@ -61,7 +61,7 @@ class Manifest:
     def audio_by_input(self) -> Iterator[tuple[Path, Path]]:
         """Yield the real path of each input that still exists, with an audio file made of it."""
         for name, entry in list(self._entries.items()):
-            source = (self.folder / entry.get("source", "")).resolve()
+            source = real(self.folder / entry.get("source", ""))
             if entry.get("status") == "done" and source.is_file():
                 yield source, self.folder / name
 
@@ -97,17 +97,17 @@ class Manifest:
         """Keep other runs out, so that the journal tells in order all that became of a file."""
         from filelock import FileLock
 
-        name = hashlib.sha256(bytes(self.folder.resolve())).hexdigest()[:24]
+        name = hashlib.sha256(bytes(real(self.folder))).hexdigest()[:24]
         lock = home() / "locks" / f"manifest-{name}.lock"
         with self._lock, writing(lock), FileLock(lock), writing(self._path):
             yield
 
     def _seen_from_folder(self, source: str) -> str:
         """Name an input so that it is found from any current folder, and in a moved project."""
-        real = Path(source).resolve()
+        path = real(source)
         with suppress(ValueError):  # Windows has no relative path from one drive to another.
-            real = Path(os.path.relpath(real, self.folder.resolve()))
-        return real.as_posix()
+            path = Path(os.path.relpath(path, real(self.folder)))
+        return path.as_posix()
 
     def _name(self, file: Path) -> str:
         return file.relative_to(self.folder).as_posix()

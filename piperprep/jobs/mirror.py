@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from piperprep.documents.reading import EXTENSIONS
+from piperprep.files import real
 
 
 def find_inputs(given: Sequence[Path], folder: Path, written: Iterable[Path]) -> dict[Path, Path]:
@@ -15,7 +16,7 @@ def find_inputs(given: Sequence[Path], folder: Path, written: Iterable[Path]) ->
 
     One folder's contents go to the top; with several, each keeps its name.
     """
-    folders = {path.resolve() for path in given if path.is_dir()}
+    folders = {real(path) for path in given if path.is_dir()}
     own = set(map(_real_names(), written))
     real_name = _real_names()
     found: dict[Path, tuple[Path, Path]] = {}
@@ -23,8 +24,8 @@ def find_inputs(given: Sequence[Path], folder: Path, written: Iterable[Path]) ->
         if not path.is_dir():
             found.setdefault(real_name(path), (path, Path(path.name)))
             continue
-        top = Path(path.resolve().name if len(folders) > 1 else "")
-        for file in documents_in(path, folder.resolve()):
+        top = Path(real(path).name if len(folders) > 1 else "")
+        for file in documents_in(path, real(folder)):
             if real_name(file) not in own:
                 found.setdefault(real_name(file), (file, top / file.relative_to(path)))
     return dict(found.values())
@@ -70,7 +71,7 @@ def documents_in(top: Path, output_folder: Path | None = None) -> Iterator[Path]
         folders[:] = sorted(
             name
             for name in folders
-            if not name.startswith(".") and Path(parent, name).resolve() != output_folder
+            if not name.startswith(".") and real(Path(parent, name)) != output_folder
         )
         for name in sorted(names):
             # Word keeps a lock file, ~$name.docx, beside each open document.
@@ -85,7 +86,7 @@ def _real_names() -> Callable[[Path], Path]:
 
     def real_name(path: Path) -> Path:
         if path.parent not in folders:
-            folders[path.parent] = path.parent.resolve()
+            folders[path.parent] = real(path.parent)
         return folders[path.parent] / path.name
 
     return real_name

@@ -15,6 +15,7 @@ from piperprep.checking.findings import kinds
 from piperprep.documents.selecting import reasons
 from piperprep.documents.toml_file import parse_toml, read_small
 from piperprep.errors import InputError, SettingError
+from piperprep.files import expanded
 from piperprep.jobs.reading import Reading
 from piperprep.speech.settings import Settings
 from piperprep.text.language import normal_tag
@@ -117,7 +118,7 @@ class Setting:
             if not value.isprintable():
                 raise ValueError("a path with a backslash goes in 'single quotes'")
             # Projects move between Windows and other systems.
-            path = str(self.folder / Path(value.replace("\\", "/")).expanduser())
+            path = str(self.folder / expanded(value.replace("\\", "/")))
             return path if Path(path).exists() else unicodedata.normalize("NFC", path)
         for values in (Settings, CueStyle):
             if name in (field.name for field in fields(values)):

@@ -163,7 +163,7 @@ class _Runner:
             script = task.script()
         self.meter.expect(length_of(script.document))
         language = script.language.tag
-        facts = {"voice": studio.synthesiser(language).config.name, "language": language}
+        facts = {"voice": self._voice_name(studio, language), "language": language}
         guests = _guests_of(script)
         # From here on, the files may be the old ones or the new.
         self._manifest.note(task.input, task.outputs.files, "started")
@@ -186,6 +186,15 @@ class _Runner:
         return Result(
             task.input, "done", recording.files, recording.duration, None, warnings, levels
         )
+
+    def _voice_name(self, studio: Studio, language: str) -> str:
+        """Load the voice. The job ends without the usual one, but not without one document's."""
+        try:
+            return studio.synthesiser(language).config.name
+        except VoiceError:
+            if language == self._job.reading.likely_language:
+                self.stopped.set()
+            raise
 
     def _key(self, task: Task, language: str, guests: Iterable[str]) -> str:
         own = self._voice_digest(self._job.reading.voice_for(language))

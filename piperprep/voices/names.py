@@ -40,8 +40,10 @@ def suggestion(wanted: str, names: Iterable[str]) -> str:
         # The second score finds "ljspeech" in a whole name; the first ranks typing slips.
         return (fuzz.ratio(one, other) + fuzz.partial_ratio(one, other)) / 2
 
-    near = process.extract(
-        wanted, sorted(names), scorer=likeness, processor=utils.default_process, limit=3
-    )
+    # All names end alike, so those of other languages would seem near.
+    names = sorted(names)
+    if language := language_of_name(wanted):
+        names = [n for n in names if family(language_of_name(n) or "") == family(language)] or names
+    near = process.extract(wanted, names, scorer=likeness, processor=utils.default_process, limit=3)
     offered = [name for name, score, _ in near if score >= max(60, near[0][1] - 8)]
     return f"; did you mean {' or '.join(offered)}?" if offered else ""

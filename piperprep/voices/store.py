@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from piperprep.errors import VoiceError
-from piperprep.files import home, writing
+from piperprep.files import expanded, home, writing
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.voices import catalogue
 from piperprep.voices.config import VoiceConfig, config_path, read_config
@@ -113,7 +113,7 @@ def remove_voice(name: str) -> Path:
 def local_model(name_or_path: str | Path) -> Path | None:
     """Return the model that is meant; None for a name that would have to be downloaded."""
     text = str(name_or_path)
-    path = Path(text.removesuffix(".json")).expanduser()
+    path = expanded(text.removesuffix(".json"))
     is_path = path.suffix.lower() == ".onnx" or path.name != text
     try:
         if not is_path and (model := _model_named(text, installed_voices())):

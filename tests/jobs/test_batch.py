@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -106,6 +108,22 @@ def test_what_would_fail_every_file_ends_the_job(write, job, error):
     write({"a.txt": "One."})
     with pytest.raises(error):
         record_batch("a.txt", "out", job)
+
+
+def test_the_usual_voice_missing_is_one_error_and_not_one_a_file(write, monkeypatch):
+    write({"in/a.txt": "One.", "in/b.txt": "Two."})
+    monkeypatch.setattr(Reading, "voice_for", lambda *_: "~no/such.onnx")
+    with pytest.raises(VoiceError, match="no such voice file"):
+        record_batch("in", "out")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and named pipes")
+def test_a_loop_of_links_is_reported_and_a_named_pipe_is_not_replaced(write):
+    write({"a.txt": "One.", "out/keep": ""})
+    Path("loop").symlink_to("loop")
+    os.mkfifo("out/a.wav")
+    assert statuses(record_batch(["loop", "a.txt"], "out")) == ["failed", "failed"]
+    assert Path("out/a.wav").is_fifo()
 
 
 def test_a_later_run_does_not_take_the_output_of_another_input(write):
