@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from piperprep.documents.document import Block, Document
 from piperprep.documents.reading import read_text
 from piperprep.documents.traced import Traced
+from piperprep.errors import InputError
 from piperprep.text.cleaning import clean, plain_forms
 from piperprep.text.emojis import EMOTICON, emoji_rule
 from piperprep.text.emojis import EmojiMode as EmojiMode
@@ -22,6 +23,9 @@ from piperprep.text.words import end_with_mark, find_words
 
 if TYPE_CHECKING:
     from piperprep.text.lexicon.matching import Matcher
+
+MAX_PARAGRAPH = 4_000_000
+"""Characters. All the words of a paragraph are in memory at once."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,15 @@ def _changes(written: Traced, claims: Iterable[Claim]) -> Iterator[Change]:
         )
 
 
+def _check_size(document: Document) -> None:
+    for block in document.blocks:
+        if len(block.content.text) > MAX_PARAGRAPH:
+            raise InputError(
+                f"{document.locate(block.start)}: a paragraph is longer than the limit of "
+                f"{MAX_PARAGRAPH} characters; part it with blank lines"
+            )
+
+
 def prepare(
     text: str | Document,
     lang: str | None = None,
@@ -147,6 +160,7 @@ def prepare(
         return tuple(rule for rule in rules if not raw and rule.group not in skipped)
 
     document = read_text(text.removeprefix("\ufeff"), ssml=ssml) if isinstance(text, str) else text
+    _check_size(document)
     own = document.language if ssml or document.is_directed else None
     language = load_language(normal_tag(lang or own or "en-US"))
     rules_of(language.tag)  # A wrong setting is refused here, not at the first word.

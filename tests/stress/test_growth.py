@@ -37,6 +37,7 @@ def test_a_long_line_of_marks_is_passed_over(run, tmp_path, name, unit):
     [
         ("a.ssml", f"{DOCTYPE}<speak>&e10;</speak>", "entit"),
         ("a.ssml", "<emphasis>" * 100_000, "200"),
+        ("a.txt", "1" * 4_000_001, "limit of 4000000"),
         ("a.md", ">" * 10**6, "limit of 60"),
         ("a.md", "[" * 10**6, "limit of 100000"),
         ("a.pls", f"{DOCTYPE}<lexicon>&e10;</lexicon>", "entit"),

@@ -1,6 +1,7 @@
 """What holds for any text in any language."""
 
 import html
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,6 +12,10 @@ from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 from piperprep import prepare
+from piperprep.documents.html import read_html
+from piperprep.documents.markdown import read_markdown
+from piperprep.documents.plain import read_plain
+from piperprep.errors import InputError
 from piperprep.text import languages
 from piperprep.text.cleaning import clean, plain_forms
 
@@ -65,6 +70,20 @@ def test_spans_are_in_order_and_only_a_rule_takes_letters_away(lang):
         check_script(prepare(text, lang))
 
     check()
+
+
+MARKUP = [
+    *["<p>", "</p>", "<b>", "</b>", "<br>", "<li>", "<td>", "<h1>", "<sup>", "<pre>", "<img>"],
+    *["&amp;", "&#0;", "<!--", "-->", "# ", "- ", "> ", "**", "`", "[a](b)", "[^1]", "|", "\\"],
+    *["\n", "\n\n", "\r", "\t", "\f", "\xa0", "\u3000", "    ", "One", "two", "3", "中"],
+]
+
+
+@pytest.mark.parametrize("read", [read_plain, read_markdown, read_html])
+@given(st.lists(st.sampled_from(MARKUP) | st.characters(), max_size=20).map("".join))
+def test_any_mix_of_markup_gives_a_sound_script_or_a_message(read, source):
+    with suppress(InputError):
+        check_script(prepare(read(source, "a")))
 
 
 @given(st.lists(st.text(st.characters(categories=["Ll", "Lu", "Lo"]), min_size=1, max_size=8)))
