@@ -21,6 +21,10 @@ FULL_SCALE = 32768
 
 _SILENCE = -32.0
 """In dB from the voice's loudness: about 48 dB under its peaks, below any final consonant."""
+_ONSET, _LONGEST_ONSET = -26.0, 0.03
+"""Speech reaches this level within this many seconds. What comes before is the room's noise."""
+_RELEASE, _LONGEST_DECAY = -29.0, 0.01
+"""The weakest final consonant reaches this level, and then dies away within this many seconds."""
 CEILING = 10 ** (-1.5 / 20)
 _LIMITER_REACH = 3
 """The limiter eases in and out over twice this many level windows."""
@@ -44,11 +48,15 @@ class Shaper:
 
     def audible(self, raw: Samples) -> range:
         """Return the samples to keep: all that is heard, and room for the fades around it."""
-        loud = np.flatnonzero(self.levels(raw) > _SILENCE)
-        if not loud.size:
+        levels = self.levels(raw)
+        loud, spoken = np.flatnonzero(levels > _SILENCE), np.flatnonzero(levels > _ONSET)
+        if not spoken.size:
             return range(0)
-        start = int(loud[0]) * self.window - self._samples(FADE_IN)
-        end = (int(loud[-1]) + 1) * self.window + self._samples(FADE_OUT)
+        first = loud[loud >= spoken[0] - round(_LONGEST_ONSET / LEVEL_WINDOW)][0]
+        released = np.flatnonzero(levels > _RELEASE)[-1]
+        last = loud[loud <= released + round(_LONGEST_DECAY / LEVEL_WINDOW)][-1]
+        start = int(first) * self.window - self._samples(FADE_IN)
+        end = (int(last) + 1) * self.window + self._samples(FADE_OUT)
         return range(max(start, 0), min(end, len(raw)))
 
     def shape(self, kept: Samples) -> NDArray[np.int16]:

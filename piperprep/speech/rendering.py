@@ -12,6 +12,7 @@ from piperprep.phonemes.ids import Ids
 from piperprep.phonemes.transcription import Transcription
 from piperprep.speech.clip import Clip, Interval
 from piperprep.speech.joins import Shaper
+from piperprep.speech.lead_in import LeadIn
 from piperprep.speech.scheduling import on_idle_cores
 from piperprep.speech.word_times import Signal, time_words
 from piperprep.text.script import Segment
@@ -36,6 +37,7 @@ class Request:
     segment: Segment
     transcription: Transcription
     ids: Ids
+    lead_in: LeadIn
     sound: Sound
 
 
@@ -68,11 +70,16 @@ def rehearse(model: Model, request: Request) -> Clip:
 def _plan(model: Model, request: Request) -> Plan:
     # Noise depends on the segment alone, so an edit elsewhere leaves its sound as it was.
     digest = hashlib.sha256(f"{request.sound.seed} {request.ids.values}".encode()).digest()
-    return model.plan(request.ids.values, request.sound.controls, int.from_bytes(digest[:8]))
+    values, first = request.ids.values, request.ids.firsts[0]
+    ids = (*values[:first], *request.lead_in.ids, *values[first:])
+    plan = model.plan(ids, request.sound.controls, int.from_bytes(digest[:8]))
+    plan.frames[: request.lead_in.silent] = 0
+    return plan
 
 
 def _id_starts(plan: Plan, request: Request) -> list[int]:
-    return [0, *(np.cumsum(plan.frames) * request.sound.hop_length).tolist()]
+    starts = [0, *(np.cumsum(plan.frames) * request.sound.hop_length).tolist()]
+    return starts[len(request.lead_in.ids) :]
 
 
 def _times(request: Request, signal: Signal) -> list[Interval]:

@@ -20,6 +20,7 @@ from piperprep.phonemes.transcription import transcribe
 from piperprep.speech.calibration import raw_loudness
 from piperprep.speech.clip import Clip
 from piperprep.speech.joins import Shaper
+from piperprep.speech.lead_in import lead_in
 from piperprep.speech.rendering import Request, Sound, rehearse, render
 from piperprep.speech.settings import Settings
 from piperprep.speech.store import SegmentStore
@@ -100,7 +101,8 @@ class Synthesiser:
         ids = to_ids(transcription.symbols, self.config.alphabet)
         controls = self._sound.controls
         controls = replace(controls, length_scale=controls.length_scale / pace)
-        return Request(segment, transcription, ids, replace(self._sound, controls=controls))
+        lead = lead_in(transcription.symbols, self.config.alphabet)
+        return Request(segment, transcription, ids, lead, replace(self._sound, controls=controls))
 
 
 def _controls(config: VoiceConfig, settings: Settings, speaker: int) -> Controls:
