@@ -16,7 +16,7 @@ _STRESS = {"1": "ˈ", "2": "ˌ"}
 _ACCENT_FREE = [
     (compiled(pattern), replacement)
     for pattern, replacement in [
-        ("[ːʲ\u0329]|(?<=[nm])[tdp](?![ˈˌ]?[aeiouæɐɑɒɔəɚɛɜɪʊʌ])|(?<=[nŋ])[ɡk]", ""),
+        ("[ː\u0329]|(?<=[nm])[tdp](?![ˈˌ]?[aeiouæɐɑɒɔəɚɛɜɪʊʌ])|(?<=[nŋ])[ɡk]", ""),
         ("aɪ", "Y"),
         ("aʊ", "W"),
         ("ɔɪ", "Q"),

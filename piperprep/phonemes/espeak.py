@@ -21,6 +21,8 @@ if sys.platform != "win32":
         before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release
     )
 _LANGUAGE_FLAG = compiled(r"\([^)]+\)")
+# English voices never learned the glide that espeak-ng writes between vowels: "C.E.O" is "CVO".
+_FLAG_OR_GLIDE = compiled(r"\([^)]+\)|ʲ")
 # espeak-ng reports only ASCII marks as terminators, and only before a space.
 _MARKS = str.maketrans(
     dict.fromkeys("。।॥۔։።", ". ")
@@ -55,7 +57,8 @@ def clauses(text: str, voice: str) -> list[tuple[str, str]]:
             raise VoiceError(f"espeak-ng has no voice {voice!r}") from None
         # Without the space, a final mark can leak into the next call as the word "dot".
         found = _bridge().get_phonemes(text + " ")
+    unwanted = _FLAG_OR_GLIDE if voice.lower().startswith("en") else _LANGUAGE_FLAG
     return [
-        (unicodedata.normalize("NFD", _LANGUAGE_FLAG.sub("", ipa)).strip(), mark)
+        (unicodedata.normalize("NFD", unwanted.sub("", ipa)).strip(), mark)
         for ipa, mark, _ in found
     ]

@@ -4,6 +4,7 @@ python -m scripts.pronunciation.build_american
 
 A difference of accent alone ("car", "hot") needs no entry, since the voice learned it from its
 speaker. Each other difference is kept if the CMU dictionary takes the side of `en-us`.
+The vowel of "sauce" and "draw" stays: with that of "hot", Whisper hears these words less well.
 """
 
 import re
@@ -12,7 +13,9 @@ from pathlib import Path
 
 import wordfreq
 
+from piperprep.checking.dictionary import agrees, look_up
 from piperprep.phonemes.english.american import TABLE
+from piperprep.phonemes.english.misread import misread_words
 from piperprep.phonemes.english.readings import readings
 from piperprep.phonemes.english.symbols import in_british_symbols, with_s
 from piperprep.phonemes.english.tables import rows
@@ -47,8 +50,8 @@ def stressed_syllable(ipa: str) -> int:
 
 
 def long_vowels(ipa: str) -> int:
-    """Count the vowels that these voices tend to say with an "r": "sauce" as "source"."""
-    return len(re.findall("[ɑɔ]ː(?![ɹl])", ipa))
+    """Count the vowels that these voices tend to say with an "r": "Amish" as "Armish"."""
+    return len(re.findall("ɑː(?![ɹl])", ipa))
 
 
 def mended(american: str, entry: str) -> str:
@@ -66,8 +69,6 @@ def differences() -> Iterator[tuple[str, str]]:
     for rank, word in enumerate(wordfreq.top_n_list("en", MOST_WORDS)):
         if letter_runs([word]) == [word] and word in dictionary:
             british, american = sound(word, "en"), sound(word, "en-us")
-            if rank > WELL_LEARNED:
-                american = re.sub("ɔː(?![ɹl])", "ɒ", american)
             american = mended(in_british_symbols(american), dictionary[word][0])
             old, new = rough(british), rough(american)
             if distance(old, new) < 1:
@@ -105,7 +106,16 @@ def is_inflection(form: str, regular_british: str) -> bool:
 
 def main() -> None:
     edits = {word: ipa for word, ipa in rows(EDITS)}  # noqa: C416
-    found = {word: ipa for word, ipa in (dict(differences()) | edits).items() if ipa != "-"}
+    compared = dict(differences())
+    listed = look_up(compared)
+    # No form may have a stress or a consonant wrong that the British one has right.
+    no_worse = {
+        word: ipa
+        for word, ipa in compared.items()
+        if agrees(ipa, listed[word]) or not agrees(sound(word, "en"), listed[word])
+    }
+    found = {word: ipa for word, ipa in (no_worse | edits).items() if ipa != "-"}
+    found = {word: ipa for word, ipa in found.items() if word not in misread_words()}
     table = dict(found)
     # Shorter words first, so that an edit to a stem reaches all its forms.
     for word in sorted(found, key=len):
@@ -118,7 +128,8 @@ def main() -> None:
     lines = [
         f"{word}\t{sound(word, 'en')}\t{table[word]}\n"
         for word in sorted(table)
-        if word not in readings() and table[word] != sound(word, "en")
+        if word not in readings() and word not in misread_words()
+        if table[word] != sound(word, "en")
     ]
     TABLE.write_text(HEADER + "".join(lines), encoding="utf-8", newline="\n")
     print(f"{len(lines)} words")

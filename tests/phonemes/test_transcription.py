@@ -33,7 +33,7 @@ def test_ids_are_those_that_piper_gives(voice):
 
 def test_merged_words_are_parted():
     assert "fəðɪ" in "".join(transcribed("Wait for the end of the day.").symbols)
-    assert phonemes("Wait for the end of the day.")[1:] == ["fə", "ðɪʲ", "ˈɛnd", "ɒv", "ðə", "dˈeɪ"]
+    assert phonemes("Wait for the end of the day.")[1:] == ["fə", "ðɪ", "ˈɛnd", "ɒv", "ðə", "dˈeɪ"]
 
 
 def test_an_expanded_word_keeps_all_its_sounds():

@@ -1,4 +1,4 @@
-"""Puts chosen readings, American forms and drawn-out words into espeak-ng's sounds."""
+"""Puts chosen readings, mended words and American forms into espeak-ng's sounds."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,6 +6,7 @@ from piperprep.phonemes.english.accent import Accent
 from piperprep.phonemes.english.american import american_forms
 from piperprep.phonemes.english.drawn_out import DRAWN_OUT, usual_spelling
 from piperprep.phonemes.english.heteronyms import choose
+from piperprep.phonemes.english.misread import misread_words
 from piperprep.phonemes.english.readings import readings
 from piperprep.phonemes.english.symbols import replace_part, replace_word, with_s
 from piperprep.phonemes.english.tokens import POSSESSIVE, Token, letter_runs, tokenise
@@ -25,10 +26,10 @@ def pronounce(
     forms = american_forms() if accent is Accent.AMERICAN_IN_BRITISH_SYMBOLS else {}
     runs = letter_runs(words)
     changed = dict(_drawn_out(words, sounds, espeak_voice))
-    if readings().keys().isdisjoint(runs) and forms.keys().isdisjoint(runs):
+    if all(table.keys().isdisjoint(runs) for table in (readings(), misread_words(), forms)):
         return changed
     tokens = tokenise(words)
-    for at, new, known in _corrections(tokens, accent, forms):
+    for at, new, known in _corrections(tokens, accent, forms, espeak_voice):
         index = tokens[at].word
         if not (sound := changed.get(index, sounds[index])):
             continue
@@ -54,11 +55,15 @@ def _drawn_out(
     for index, word in enumerate(words):
         runs = letter_runs([word])
         if sounds[index] and len(runs) == 1 and (usual := usual_spelling(runs[0])):
-            yield index, "".join(ipa for ipa, _ in clauses(usual, espeak_voice))
+            yield index, _alone(usual, espeak_voice)
+
+
+def _alone(word: str, espeak_voice: str) -> str:
+    return "".join(ipa for ipa, _ in clauses(word, espeak_voice))
 
 
 def _corrections(
-    tokens: Sequence[Token], accent: Accent, forms: dict[str, tuple[str, str]]
+    tokens: Sequence[Token], accent: Accent, forms: dict[str, tuple[str, str]], espeak_voice: str
 ) -> Iterator[tuple[int, str, list[str]]]:
     """Yield a token's place, its right sound, and the sounds that espeak-ng may have given it."""
     table = readings()
@@ -68,6 +73,8 @@ def _corrections(
         if options := table.get(token.text):
             known = [native.sound(option) for option in options]
             yield at, accent.sound(chosen.get(at, options[0])), known
+        elif reading := misread_words().get(token.text):
+            yield at, accent.sound(reading), [_alone(token.text, espeak_voice)]
         elif token.text in forms:
             british, american = forms[token.text]
             yield at, american, [british]

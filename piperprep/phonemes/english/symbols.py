@@ -42,8 +42,6 @@ def replace_word(sound: str, new: str) -> str:
     """Put `new` in the place of a whole word, keeping what espeak-ng made of its context."""
     if sound.endswith("ɹ") and new.endswith(("ə", "ɚ", "ɜː", "ɑː", "ɔː")):
         new += "ɹ"
-    elif sound.endswith("ʲ") and new.endswith(("i", "iː", "ɪ")):
-        new += "ʲ"
     # Such as the "does" of "does not", which is unstressed.
     is_weak_form = "ˈ" not in sound and sound.replace("ˌ", "") == new.replace("ˈ", "")
     return sound if is_weak_form else new

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import piperprep
@@ -27,7 +29,9 @@ from piperprep.voices.store import describe_voice
         ("ceremony", "sˈɛɹɪmˌəʊni"),
         ("can’t", "kˈant"),
         ("half", "hˈaf"),
-        ("sauce", "sˈɒs"),
+        ("drama", "dɹˈɒmə"),
+        ("soprano", "səpɹˈanəʊ"),
+        ("investigative", "ɪnvˈɛstɪɡˌeɪtɪv"),
     ],
 )
 def test_an_american_voice_gets_the_american_form(marked_sound, word, american):
@@ -43,7 +47,7 @@ def test_other_voices_are_left_alone(sounds, language, espeak_voice):
 def test_every_symbol_is_one_that_the_voices_learned():
     learned = set(clauses(PANGRAM, "en")[0][0]) - {" "}
     assert learned <= describe_voice("en_US-ljspeech-medium")[1].ids.keys()
-    assert len(american_forms()) > 2000
+    assert len(american_forms()) > 1800
     for word, (_, american) in american_forms().items():
         assert set(american) <= learned, word
         assert "ˈ" in american or "ˌ" in american, word
@@ -54,6 +58,11 @@ PANGRAM = (
     "the quick beige fox jumped in the air over each thin dog while a young blue bird sang loud "
     "about her father's good choice of radio and we all understood every cup"
 )
+
+
+def test_the_vowel_of_hot_is_never_last_or_before_a_vowel():
+    # British English has it in neither place, so the voices say "drawing" with it as "drying".
+    assert not [w for w, (_, ipa) in american_forms().items() if re.search("ɒ(?:$|[ɪiə])", ipa)]
 
 
 def test_the_table_is_of_this_espeak_ng():

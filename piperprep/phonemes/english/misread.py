@@ -1,0 +1,15 @@
+"""Words and names with one reading, which espeak-ng misses in every accent."""
+
+from functools import cache
+
+from piperprep.phonemes.english.readings import Reading
+from piperprep.phonemes.english.tables import FOLDER, rows
+
+
+@cache
+def misread_words() -> dict[str, Reading]:
+    """Map a word, in lower case, to its right reading."""
+    return {
+        word: Reading(word, "", "", british, american)
+        for word, british, american in rows(FOLDER / "misread.tsv")
+    }
