@@ -40,6 +40,12 @@ def read_markdown(source: str, name: str) -> Document:
     )
 
 
+class _Parser(MarkdownIt):
+    def normalizeLinkText(self, link: str) -> str:  # noqa: N802
+        """Keep an address as it is written, so that it can be found in the source."""
+        return link
+
+
 class _Reader:
     """The parser gives only each block's lines, so its text is found again in them, in order."""
 
@@ -51,7 +57,7 @@ class _Reader:
         self._flow = Flow()
 
     def read(self, text: str) -> Flow:
-        parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2})
+        parser = _Parser("commonmark", {"maxNesting": MAX_NESTING + 2})
         parser.enable(["table", "strikethrough"]).disable("text_join")
         parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
         parser.core.ruler.after("block", "limits", lambda state: self._check(state.tokens))

@@ -86,3 +86,9 @@ def test_other_spaces_than_markdowns_own_move_no_span(space):
     source = f"{space * 2}One two{space}\n\n{space}\n\nthree"
     words = [word for segment in prepare(read_markdown(source, "a.md")) for word in segment.words]
     assert [source[slice(*word.span)] for word in words] == ["One", "two", "three"]
+
+
+def test_an_address_with_escapes_keeps_its_span():
+    source = "<https://example.org/caf%C3%A9>"
+    (block,) = read_markdown(source, "a.md").blocks
+    assert source[block.start : block.end] == block.text == source[1:-1]
