@@ -11,6 +11,7 @@ from piperprep.documents.document import Document
 from piperprep.patterns import compiled
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.phonemes.coverage import Coverage, span_of
+from piperprep.phonemes.english.misread import misread_words
 from piperprep.phonemes.english.readings import readings
 from piperprep.phonemes.given import for_voice
 from piperprep.phonemes.transcription import transcribe
@@ -65,7 +66,7 @@ class Vocabulary:
         more = self._count // _WORDS_A_REPEAT if fewest is None else 0
         keys = {key for key, uses in self._uses.items() if len(uses.places) >= (fewest or 1 + more)}
         if self._is_english:
-            keys -= readings().keys()
+            keys -= readings().keys() | misread_words().keys()
         has_ipa = self._alphabet.phoneme_type == "espeak"
         listed = look_up(keys if self._is_english and has_ipa else ())
         for key, uses in ((key, uses) for key, uses in self._uses.items() if key in keys):

@@ -12,7 +12,7 @@ from piperprep.phonemes.transcription import said_alone
 from piperprep.text.lexicon.reading import read_lexicon
 
 TALE = """\
-Ask Queequeg, "Queequeg's" friend (Gabriel), about 03/04/2025 🐋 and 03/04/2025.
+Ask Queequeg, "Queequeg's" friend (Ixion), about 03/04/2025 🐋 and 03/04/2025.
 
 He said (Привет мир) ✓ to the harpooneer, the harpooneer and the harpooneer.[3] The bow was a bow.
 The \ufffdnal line. "Bass!"
@@ -37,7 +37,7 @@ def test_each_kind_is_found_and_the_gravest_come_first():
         ("dropped", "footnote-mark"),
         ("dropped", "🐋"),
         ("guess", "03/04/2025"),
-        ("disputed", "Gabriel"),
+        ("disputed", "Ixion"),
         ("name", "Queequeg"),
         ("word", "harpooneer"),
     ]
@@ -105,16 +105,16 @@ def test_a_book_is_checked_without_what_it_leaves_out(tmp_path):
 
 def test_ssml_settles_what_it_directs_and_its_warnings_keep_their_places(tmp_path):
     (tmp_path / "a.ssml").write_text(
-        '<speak>Ask <phoneme ph="zuː">Gabriel</phoneme>\nor <foo>me</foo>.</speak>', "utf-8"
+        '<speak>Ask <phoneme ph="zuː">Ixion</phoneme>\nor <foo>me</foo>.</speak>', "utf-8"
     )
     (finding,) = check(tmp_path / "a.ssml")
     assert finding.occurrences[0].place.endswith("a.ssml:2:4") and "<foo>" in finding.cause
 
 
 def test_an_entry_or_accept_settles_a_finding():
-    lexicon = {"Queequeg": "Queequeg", "✓": "", "accept": ["GABRIEL", "emoji", "Cyrillic script"]}
+    lexicon = {"Queequeg": "Queequeg", "✓": "", "accept": ["IXION", "emoji", "Cyrillic script"]}
     settled = set(named(found(TALE))) - set(named(found(TALE, lexicon=lexicon)))
-    assert {name for _, name in settled} == {"Queequeg", "✓", "Gabriel", "🐋", "Привет мир"}
+    assert {name for _, name in settled} == {"Queequeg", "✓", "Ixion", "🐋", "Привет мир"}
 
 
 @pytest.mark.parametrize(("text", "lang"), [(TALE, "en-US"), (CHINESE, "zh")], ids=["en", "zh"])
