@@ -56,7 +56,7 @@ def captions(
         return
 
     formats = caption_formats(captions or ("none" if outputs else DEFAULT_CAPTIONS))
-    stems = [path.parent / path.stem for path in outputs] or [Path(words.stem)]
+    stems = [path.parent / path.stem for path in outputs] or [Path(words.stem or "speech")]
     named = [Path(f"{stem}.{name}") for stem in stems for name in formats]
     paths = list(dict.fromkeys([*outputs, *named]))
     if not paths:

@@ -3,7 +3,6 @@
 import logging
 import unicodedata
 from collections.abc import Collection
-from functools import cache
 
 from piperprep.patterns import compiled
 from piperprep.text.cleaning import plain_forms
@@ -47,8 +46,13 @@ def _nearest(letter: str, known: Collection[str]) -> str:
     return ""
 
 
-@cache
+_warned: dict[str, object] = {}
+
+
 def _warn_once(kind: str) -> None:
+    # One step, unlike a cache's, which two threads can both miss.
+    if _warned.setdefault(kind, own := object()) is not own:
+        return
     logging.getLogger(__name__).warning(
         "the voice lacks some %s characters in the text, which are left unsaid", kind
     )
