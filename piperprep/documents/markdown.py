@@ -93,7 +93,7 @@ class _Reader:
         pieces: list[Traced] = []
         first = token.map[0] + (token.type == "fence")
         for number, line in enumerate(token.content.split("\n"), first):
-            if line := line.strip(" \t"):
+            if line := line.lstrip(" \t").rstrip(" "):
                 start, end = max(self._lines[number], self._done), self._lines[number + 1]
                 found = self._source.find(line, start, end)
                 # Only a table cell with an escaped bar differs from its source.

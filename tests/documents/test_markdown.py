@@ -92,3 +92,8 @@ def test_an_address_with_escapes_keeps_its_span():
     source = "<https://example.org/caf%C3%A9>"
     (block,) = read_markdown(source, "a.md").blocks
     assert source[block.start : block.end] == block.text == source[1:-1]
+
+
+def test_a_tab_at_the_end_of_a_line_moves_no_span():
+    (segment,) = prepare(read_markdown("One\t\ntwo", "a.md"))
+    assert [word.span for word in segment.words] == [(0, 3), (5, 8)]
