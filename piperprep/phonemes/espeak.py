@@ -50,6 +50,10 @@ def clauses(text: str, voice: str) -> list[tuple[str, str]]:
     """Return each clause's IPA, decomposed as voices take it, and the mark that ends it."""
     text = _ELLIPSIS.sub(", ", text.translate(_MARKS))
     with LOCK:
+        if "piper.espeakbridge" in sys.modules:
+            # Each Piper phonemiser that the caller makes frees espeak-ng's phoneme table, which is
+            # read again only at a change of language.
+            _bridge().set_voice("la" if voice == "eo" else "eo")
         try:
             # Set on every call: the caller's program may be using Piper too.
             _bridge().set_voice(voice)

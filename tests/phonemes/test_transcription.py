@@ -1,10 +1,12 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 from piper.phoneme_ids import phonemes_to_ids
 from piper.phonemize_espeak import EspeakPhonemizer
 
 from piperprep import prepare
+from piperprep.phonemes import espeak
 from piperprep.phonemes.alignment import assign_symbols
 from piperprep.phonemes.alphabet import Alphabet
 from piperprep.phonemes.ids import to_ids
@@ -72,3 +74,13 @@ def test_vowel_clusters_become_one_symbol():
 
 def test_a_character_voice_gets_decomposed_letters():
     assert phonemes("Café noir.", Alphabet("fr", "text"), "fr") == ["Cafe\u0301", "noir"]
+
+
+def test_the_phoneme_table_is_loaded_again_after_piper_has_freed_it(monkeypatch):
+    before = espeak.clauses("At dawn.", "en")
+    EspeakPhonemizer()
+    monkeypatch.setattr(
+        espeak._bridge(), "set_voice", spy := Mock(wraps=espeak._bridge().set_voice)
+    )
+    assert espeak.clauses("At dawn.", "en") == before
+    assert len({call.args for call in spy.call_args_list}) == 2
