@@ -1,4 +1,4 @@
-"""Remove the Markdown marks and HTML tags found in plain text."""
+"""Remove the Markdown marks and HTML and SSML tags found in plain text."""
 
 from piperprep.documents.entities import unescaped
 from piperprep.documents.traced import Traced
@@ -26,6 +26,11 @@ _INLINE_MARKUP = compiled(
     | <(?=https?://[^\s<>]+>) | >(?<=<https?://[^\s<>]+>)
     """
 )
+# Their names are ordinary words, so a bare "<break>" or "<voice>" stays text.
+_SSML_TAG = compiled(
+    rf"""(?x) </?speak{_ATTRIBUTES}>
+    | <(?!\w+>)/?(?:break|prosody|say-as|phoneme|emphasis|voice|lang){_ATTRIBUTES}>"""
+)
 _LINK_TARGET = r"\((?:[^()\s]|\([^()\s]*\)){1,2000}+(?:\s\"[^\"]*\")?\)"
 _LINK_MARKS = compiled(
     rf"!\[[^\[\]]*\]{_LINK_TARGET}|\[(?=[^\[\]]*\]{_LINK_TARGET})|\](?<=\[[^\[\]]*\]){_LINK_TARGET}"
@@ -49,6 +54,7 @@ _ANY_MARK = compiled(r"[<>\[*_~`\\&]")
 def without_marks(text: Traced) -> Traced:
     if not _ANY_MARK.search(text.text):
         return text
+    text = text.sub(_SSML_TAG, lambda tag: " " if tag[0].startswith("<break") else "")
     for marks in (_QUOTE_MARKS, _INLINE_MARKUP, _LINK_MARKS, _EMPHASIS):
         text = text.sub(marks, "")
     return unescaped(text)

@@ -79,7 +79,9 @@ def read_text(source: str, name: str = "text", *, ssml: bool = False) -> Documen
         return read_ssml(source, name)
     document = read_plain(source, name)
     if tag := _SSML_TAG.search(source):
-        hint = f"{document.locate(tag.start())}: this looks like SSML; to follow it, give --ssml"
+        hint = (
+            f"{document.locate(tag.start())}: SSML tags are left out; to follow them, give --ssml"
+        )
         return replace(document, warnings=(*document.warnings, hint))
     return document
 

@@ -128,8 +128,10 @@ def test_a_mistake_is_reported_with_its_place(source, message):
         words(read(f"\r\n{source}"))
 
 
-def test_plain_text_that_looks_like_ssml_gets_a_hint():
-    assert "give --ssml" in read_text('Wait. <break time="1s"/> Go.').warnings[0]
+def test_ssml_tags_in_plain_text_are_left_out_with_a_hint():
+    text = read_text('Wait.<break time="1s"/>Press <prosody rate="slow"><break></prosody>.')
+    assert [block.text for block in text.blocks] == ["Wait. Press <break>."]
+    assert "give --ssml" in text.warnings[0]
 
 
 @pytest.mark.parametrize(
