@@ -1,6 +1,7 @@
 """Whisper as a listener who writes down words, and never digits or signs."""
 
 import hashlib
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from transformers import AutoModelForSpeechSeq2Seq, AutoProcessor
 RATE = 16_000
 LONGEST = 30 * RATE
 _BATCH = 8
+_LOOP_RATIO = 2.4
+"""Whisper's own test of a transcript that repeats itself is how well it compresses."""
 # Digits would hide the difference between "five dollars" and "dollar five".
 _NOT_WORDS = regex.compile(r"[\p{N}\p{Sc}%°&]")
 _STYLE = "In nineteen forty-one, at ten fifteen, Doctor Ames paid sixty-four dollars."
@@ -40,10 +43,12 @@ class Listener:
         for first in range(0, len(missing), _BATCH):
             batch = missing[first : first + _BATCH]
             for i, text in zip(batch, self._hear([clips[i] for i in batch]), strict=True):
+                if len(text) > _LOOP_RATIO * len(zlib.compress(text.encode())):
+                    (text,) = self._hear([clips[i]], no_repeat_ngram_size=4)
                 paths[i].write_text(text, encoding="utf-8")
         return [path.read_text(encoding="utf-8") for path in paths]
 
-    def _hear(self, clips: list[NDArray[np.float32]]) -> list[str]:
+    def _hear(self, clips: list[NDArray[np.float32]], **options: int) -> list[str]:
         features = self._processor(clips, sampling_rate=RATE, return_tensors="pt").input_features
         tokens = self._model.generate(
             features.to(torch.bfloat16),
@@ -51,6 +56,7 @@ class Listener:
             prompt_ids=self._processor.get_prompt_ids(_STYLE, return_tensors="pt"),
             suppress_tokens=self._suppressed,
             max_new_tokens=130,
+            **options,
         )
         texts: list[str] = self._processor.batch_decode(tokens, skip_special_tokens=True)
         return texts

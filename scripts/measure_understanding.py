@@ -5,7 +5,6 @@ Example: python -m scripts.measure_understanding /tmp/understanding --errors
 
 import argparse
 import hashlib
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -30,8 +29,6 @@ _CHOICE = regex.compile(r"\{(.*?)\}")
 _GAP = 0.8
 _WORDS_A_CLIP, _CASES_A_CLIP = 48, 12
 """Whisper takes as long over one word as over 30 seconds."""
-_LOOP_RATIO = 2.4
-"""Whisper's own test of a transcript that repeats itself is how well it compresses."""
 # What Whisper writes short though it was said in full, and spellings of one sound.
 _SAME = dict(
     pair.split("=")
@@ -106,13 +103,12 @@ def grouped(cases: Sequence[Case]) -> list[list[Case]]:
 def hear(
     groups: list[list[Case]], speak: Callable[[str], Audio], listener: Listener
 ) -> Iterator[tuple[list[Case], str]]:
-    """Yield transcripts. A clip that is too long, or that sends Whisper into a loop, is halved."""
+    """Yield transcripts. A clip that is too long is halved."""
     margin = round(_GAP / 2 * RATE)
     clips = [np.concatenate([np.pad(speak(c.written), margin) for c in group]) for group in groups]
     texts = listener.transcribe([clip[:LONGEST] for clip in clips])
     for group, clip, text in zip(groups, clips, texts, strict=True):
-        loops = len(text) > _LOOP_RATIO * len(zlib.compress(text.encode()))
-        if (half := len(group) // 2) and (loops or len(clip) > LONGEST):
+        if (half := len(group) // 2) and len(clip) > LONGEST:
             yield from hear([group[:half], group[half:]], speak, listener)
         else:
             yield group, text
