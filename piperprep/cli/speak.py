@@ -41,10 +41,10 @@ def speak(
       piperprep speak film.srt -o dub.wav
       piperprep speak --text "Hello." -o - | aplay
     """
-    from piperprep.captions.clock import timestamp
     from piperprep.captions.formats import DEFAULT_CAPTIONS
     from piperprep.jobs.omissions import left_out, omissions
     from piperprep.jobs.outputs import Outputs
+    from piperprep.jobs.progress import clock
     from piperprep.jobs.voice import Voice
     from piperprep.speech.settings import Settings
     from piperprep.voices.store import find_voice
@@ -76,6 +76,5 @@ def speak(
     recording = voice.record(script, outputs, progress=True, **settings)
     for warning in recording.warnings + omissions(recording.unsaid, script.document):
         warn(warning)
-    length = timestamp(recording.duration, ".")[:-2]
     written = f": {', '.join(map(str, recording.files))}" if recording.files else ""
-    click.echo(f"{'About ' * dry_run}{length} of speech{written}", err=True)
+    click.echo(f"{'About ' * dry_run}{clock(recording.duration)} of speech{written}", err=True)

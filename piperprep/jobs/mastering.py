@@ -33,7 +33,7 @@ _TAKES = 10
 def record_for_acx(studio: Studio, script: Script, outputs: Outputs) -> tuple[Recording, Levels]:
     """Keep the book's one gain, unless the encoded file then measures outside the limits."""
     gain, ceiling, ends = 0.0, _CEILING, _HEAD_AND_TAIL
-    for _ in range(_TAKES):
+    for take in range(_TAKES):
         with closing(_mastered(_between(ends, studio, script), gain, ceiling)) as parts:
             recording = studio.write(replace(outputs, writer=ACX_MP3), parts, script)
         levels = measure(outputs.audio)
@@ -41,7 +41,8 @@ def record_for_acx(studio: Studio, script: Script, outputs: Outputs) -> tuple[Re
         if "rms" in levels.misses and is_brief_and_quiet and ends == _HEAD_AND_TAIL:
             ends = _BRIEF_HEAD_AND_TAIL
         elif "rms" in levels.misses:
-            gain += float(np.clip(levels.rms, *_SAFE_RMS)) - levels.rms
+            # The limiter takes back ever more of the gain, so the steps grow.
+            gain += (float(np.clip(levels.rms, *_SAFE_RMS)) - levels.rms) * (1 + take / 2)
         elif "peak" in levels.misses:
             ceiling -= levels.peak - _CEILING
         else:

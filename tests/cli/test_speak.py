@@ -55,7 +55,7 @@ def test_a_pipe_gets_the_samples_of_the_api(run, voice, tmp_path):
 
 
 def test_a_dry_run_gives_the_times_without_the_audio(run, voice, example, tmp_path):
-    assert "About 00:00:" in run("speak", example, "--dry-run", "--captions", "json").stderr
+    assert "About 0:00:" in run("speak", example, "--dry-run", "--captions", "json").stderr
     assert names(tmp_path) == ["lighthouse.json"]
     planned = json.loads((tmp_path / "lighthouse.json").read_bytes())["segments"]
     real = voice.speak(example.read_text(encoding="utf-8")).segments
