@@ -27,6 +27,8 @@ _CEILING = -3.7
 _ROOM_TONE = 10 ** (-75 / 20)
 """Digital silence is heard as a dropout."""
 _SAFE_RMS = (-22.5, -18.5)
+_PASSING_RMS = (-22.9, -18.1)
+"""Other meters differ from ours in the last digit."""
 _TAKES = 10
 
 
@@ -38,9 +40,10 @@ def record_for_acx(studio: Studio, script: Script, outputs: Outputs) -> tuple[Re
             recording = studio.write(replace(outputs, writer=ACX_MP3), parts, script)
         levels = measure(outputs.audio)
         is_brief_and_quiet = levels.minutes < _BRIEF_MINUTES and levels.rms < _SAFE_RMS[0]
-        if "rms" in levels.misses and is_brief_and_quiet and ends == _HEAD_AND_TAIL:
+        is_off = not _PASSING_RMS[0] <= levels.rms <= _PASSING_RMS[1]
+        if is_off and is_brief_and_quiet and ends == _HEAD_AND_TAIL:
             ends = _BRIEF_HEAD_AND_TAIL
-        elif "rms" in levels.misses:
+        elif is_off:
             # The limiter takes back ever more of the gain, so the steps grow.
             gain += (float(np.clip(levels.rms, *_SAFE_RMS)) - levels.rms) * (1 + take / 2)
         elif "peak" in levels.misses:
