@@ -1,6 +1,5 @@
 """ONNX Runtime sessions, set up the one way that piperprep uses them."""
 
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,6 +15,7 @@ Feeds = dict[str, NDArray[Any]]
 Session: TypeAlias = onnxruntime.InferenceSession
 
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+_LARGEST_KEPT_BLOCK = 30 * 2**20
 
 
 class RunError(Exception):
@@ -43,8 +43,11 @@ def open_session(graph: Path | bytes, device: str = "cpu", *, optimise: bool = F
     options.enable_mem_pattern = False  # It keeps a plan for every length of input that it sees.
     if not optimise:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        _create_shared_arena()
-        options.add_session_config_entry("session.use_env_allocators", "1")
+        # An arena hands one core the buffers that are still in another's cache. Where they share
+        # no cache, that costs half as much time again; malloc keeps each thread's memory apart.
+        options.enable_cpu_mem_arena = False
+        # glibc keeps freed blocks up to the size of the largest yet; see mallopt(3).
+        np.empty(_LARGEST_KEPT_BLOCK, np.uint8)
     settings = {"cudnn_conv_algo_search": "HEURISTIC"} if device == "cuda" else {}
     session = Session(graph, options, [(PROVIDERS[device], settings)])
     if PROVIDERS[device] not in session.get_providers():
@@ -64,11 +67,3 @@ def run(session: Session, feeds: Feeds) -> list[Floats]:
 def one_line(error: Exception) -> str:
     """Return the last clause of a library's message, which is where it gives the cause."""
     return " ".join(str(error).split()).rpartition(": ")[2][:120] or type(error).__name__
-
-
-@cache
-def _create_shared_arena() -> None:
-    """A voice's stages take turns, so one pool of memory serves them all: 50 MB less."""
-    arena = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
-    memory = onnxruntime.OrtMemoryInfo("Cpu", arena, 0, onnxruntime.OrtMemType.DEFAULT)
-    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
