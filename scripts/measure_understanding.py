@@ -1,6 +1,6 @@
 """Measure how many words Whisper gets wrong in piperprep's speech and in plain Piper's.
 
-Example: python -m scripts.measure_understanding /tmp/understanding --errors
+Example: python -m scripts.measure_understanding CACHE --errors
 """
 
 import argparse
