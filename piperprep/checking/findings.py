@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from piperprep.comma_lists import names_in
 from piperprep.documents.document import Document
 from piperprep.documents.traced import Span
 from piperprep.errors import SettingError
@@ -58,9 +59,7 @@ Doubt = tuple[Finding, Occurrence]
 
 def kinds(names: str | Collection[str]) -> set[str]:
     """Return the kinds in a list, or in a comma list. Plurals will do."""
-    listed = (
-        (names if isinstance(names, str) else ",".join(names)).lower().replace(",", " ").split()
-    )
+    listed = names_in(names)
     forms = {form: kind for kind in KINDS for form in (kind, f"{kind}s", f"{kind}es")}
     if unknown := [name for name in listed if name not in forms]:
         raise SettingError(f"no kind of finding {unknown[0]!r}; there are {', '.join(KINDS)}")

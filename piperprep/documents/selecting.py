@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import get_args
 
+from piperprep.comma_lists import names_in
 from piperprep.documents.document import Document, Reason
 from piperprep.errors import SettingError
 
@@ -22,8 +23,7 @@ def for_book(document: Document, keep: str | Collection[str] = ()) -> Document:
 
 
 def reasons(keep: str | Collection[str]) -> set[str]:
-    listed = keep if isinstance(keep, str) else ",".join(keep)
-    names = set(listed.lower().replace(",", " ").split())
+    names = set(names_in(keep))
     if unknown := sorted(names - {"all", *REASONS}):
         raise SettingError(f"cannot keep {unknown[0]!r}; choose from all, {', '.join(REASONS)}")
     return set(REASONS) if "all" in names else names

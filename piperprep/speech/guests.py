@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from piperprep.files import real
 from piperprep.voices.store import VoiceFiles, find_voice
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Guests:
             files = find_voice(name, progress=self._progress)
             if files.config == host.config:
                 return host
-            if (key := files.model.resolve()) not in self._loaded:
+            if (key := real(files.model)) not in self._loaded:
                 self._loaded[key] = self._load(files)
             model, remote = self._loaded[key]
         return host.for_voice(model, files.config, remote)

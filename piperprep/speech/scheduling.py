@@ -80,9 +80,13 @@ def on_idle_cores(calls: Iterator[Callable[[], Result]]) -> Iterator[Result]:
     So a lone sentence, or a text's last, does not run on one core while the others wait.
     """
     workers: Workers | None = getattr(_thread, "workers", None)
+    if not workers:
+        yield from (call() for call in calls)
+        return
     for own in calls:
-        others = list(islice(calls, workers.idle)) if workers else []
-        handed = [(workers.submit(call), call) for call in others] if workers else []
+        # All are taken before any is handed on: taking one may itself need the idle workers.
+        others = list(islice(calls, workers.idle))
+        handed = [(workers.submit(call), call) for call in others]
         yield own()
         for future, call in handed:
             # A call that nobody has started is taken back, so no worker waits for the queue.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
+from piperprep.comma_lists import names_in
 from piperprep.errors import SettingError
 from piperprep.patterns import compiled
 
@@ -65,8 +66,7 @@ class Claim:
 
 def rule_groups(names: str | Collection[str]) -> frozenset[str]:
     """Return the groups in a list, or in a comma list."""
-    listed = names if isinstance(names, str) else ",".join(names)
-    groups = frozenset(listed.lower().replace(",", " ").split())
+    groups = frozenset(names_in(names))
     if unknown := sorted(groups.difference(GROUPS)):
         raise SettingError(f"no rule group {unknown[0]!r}; there are {', '.join(GROUPS)}")
     return groups

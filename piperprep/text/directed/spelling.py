@@ -7,8 +7,6 @@ from functools import cache, partial
 from piperprep.text.forms.locale import Locale
 from piperprep.text.language import table
 
-_MARK_KEYS = {".": "dot", "-": "dash", "_": "underscore", "/": "slash", "@": "at", "+": "plus"}
-
 
 def _dotted(letters: str) -> str:
     """Dots make espeak-ng name each letter."""
@@ -66,13 +64,13 @@ def _chinese(_: str) -> Spelling:
 
 
 def _generic(tag: str) -> Spelling:
-    from piperprep.text.generic import amounts
+    from piperprep.text.generic import amounts, words
     from piperprep.text.generic.phrasebook import Phrasebook
 
-    book = Phrasebook(tag)
+    book, keys = Phrasebook(tag), words.MARK_KEYS | {"+": "plus"}
     return Spelling(
         partial(amounts.cardinal, book),
         lambda value: book.say("ordinal", value, "") or book.numerals.any_ordinal(value),
         partial(amounts.digits, book),
-        marks={mark: name for mark, key in _MARK_KEYS.items() if (name := book.get(key))},
+        marks={mark: name for mark, key in keys.items() if (name := book.get(key))},
     )

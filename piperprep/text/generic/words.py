@@ -17,7 +17,7 @@ _ENDINGS = ("com", "org", "net", "edu", "gov", "info", "io", "eu")
 _INITIAL = (
     r"(?<![^\s(])(?|(?i:([b-df-hj-np-tv-xzбвгджзклмнпрстфхцчш]))\.(?= \d)|(\p{Lu})\.(?= \p{Ll}))"
 )
-_MARKS = {".": "dot", "@": "at", "/": "slash", "-": "dash", "_": "underscore"}
+MARK_KEYS = {".": "dot", "@": "at", "/": "slash", "-": "dash", "_": "underscore"}
 
 
 def address_rules(book: Phrasebook) -> list[Rule]:
@@ -55,5 +55,5 @@ def _address(book: Phrasebook, runs: tuple[str, ...], place: Place) -> str:
         elif run.isalpha():
             said.append(" ".join(run) if run in book.locale.cues("spelled") else run)
         else:
-            said.append(book.get(_MARKS[run]) if run in _MARKS else run.strip("?:!,;#"))
+            said.append(book.get(MARK_KEYS[run]) if run in MARK_KEYS else run.strip("?:!,;#"))
     return " ".join(filter(None, said))
